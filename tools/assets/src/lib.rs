@@ -1,0 +1,1 @@
+//! Converts images, maps, fonts and sounds to Game Boy Advance data.

@@ -1,0 +1,1 @@
+//! Headless mGBA with strict hardware checks.

@@ -1,0 +1,1 @@
+//! The procedural macros of `vblank`, which re-exports them.
