@@ -1,0 +1,211 @@
+//! State that interrupt handlers and the main program both use.
+
+use core::cell::UnsafeCell;
+use core::fmt;
+use core::mem::{MaybeUninit, transmute_copy};
+
+use super::{Interrupt, dispatcher};
+use crate::hw::{barrier, mmio};
+
+/// A value of 1, 2 or 4 bytes that any handler can read or write at any time, masking nothing.
+///
+/// An array of them is a table that an HBlank handler can read while the game rewrites it.
+#[repr(transparent)]
+pub struct Atomic<T>(UnsafeCell<T>);
+
+// SAFETY: every access is one instruction, and the console has one processor.
+unsafe impl<T: Send> Sync for Atomic<T> {}
+
+impl<T: Copy> Atomic<T> {
+    const FITS: () = assert!(
+        size_of::<T>() <= size_of::<usize>() && size_of::<T>() == align_of::<T>(),
+        "Atomic holds one aligned value of 1, 2 or 4 bytes: use Shared"
+    );
+
+    /// Wraps `value`.
+    pub const fn new(value: T) -> Self {
+        let () = Self::FITS;
+        Self(UnsafeCell::new(value))
+    }
+
+    /// The value.
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        let from = self.0.get();
+        // SAFETY: the integer has the size and alignment of `T`, and the bytes are a `T`. Reading
+        // as an integer makes it one access, whatever fields `T` has.
+        unsafe {
+            match size_of::<T>() {
+                2 => transmute_copy(&from.cast::<MaybeUninit<u16>>().read_volatile()),
+                4 => transmute_copy(&from.cast::<MaybeUninit<u32>>().read_volatile()),
+                _ => from.read_volatile(),
+            }
+        }
+    }
+
+    /// Replaces the value.
+    #[inline(always)]
+    pub fn set(&self, value: T) {
+        let to = self.0.get();
+        // SAFETY: as in `get`.
+        unsafe {
+            match size_of::<T>() {
+                2 => to.cast::<MaybeUninit<u16>>().write_volatile(transmute_copy(&value)),
+                4 => to.cast::<MaybeUninit<u32>>().write_volatile(transmute_copy(&value)),
+                _ => to.write_volatile(value),
+            }
+        }
+    }
+
+    /// Replaces the value by `f` of it with every interrupt masked, and returns the old one. Only
+    /// a value with two writers needs this; keep `f` to a few instructions.
+    #[inline]
+    pub fn update(&self, f: impl FnOnce(T) -> T) -> T {
+        masked(|| {
+            let old = self.get();
+            self.set(f(old));
+            old
+        })
+    }
+}
+
+impl<T: Copy + fmt::Debug> fmt::Debug for Atomic<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.get().fmt(f)
+    }
+}
+
+/// A value of any size that the main program shares with the handlers of some sources.
+///
+/// A lock keeps only those sources waiting, so raster effects go on unless HBlank or VCount is
+/// among them.
+///
+/// ```no_run
+/// use vblank::rt::irq::{self, Interrupt, Shared};
+///
+/// static TICKS: Shared<u64> = Shared::new(&[Interrupt::Timer2], 0);
+///
+/// irq::attach(Interrupt::Timer2, || TICKS.lock(|ticks| *ticks += 1))?;
+/// let now = TICKS.lock(|ticks| *ticks);
+/// # Ok::<(), vblank::Error>(())
+/// ```
+pub struct Shared<T> {
+    sources: u16,
+    locked: Atomic<bool>,
+    value: UnsafeCell<T>,
+}
+
+// SAFETY: `lock` hands out one reference at a time.
+unsafe impl<T: Send> Sync for Shared<T> {}
+
+impl<T> Shared<T> {
+    /// Wraps `value`. `sources` names every interrupt whose handler locks it.
+    pub const fn new(sources: &[Interrupt], value: T) -> Self {
+        let (mut bits, mut rest) = (0, sources);
+        while let [source, others @ ..] = rest {
+            bits |= source.bit();
+            rest = others;
+        }
+        Self { sources: bits, locked: Atomic::new(false), value: UnsafeCell::new(value) }
+    }
+
+    /// Runs `f` on the value.
+    ///
+    /// # Panics
+    ///
+    /// If it is locked already: by the caller, or by code that an unlisted source interrupted.
+    #[inline]
+    #[track_caller]
+    pub fn lock<R>(&self, f: impl FnOnce(&mut T) -> R) -> R {
+        let result = dispatcher().hold(self.sources, || {
+            // A handler that comes between these two lines has unlocked again by the second.
+            if self.locked.get() {
+                return None;
+            }
+            self.locked.set(true);
+            barrier();
+            // SAFETY: `locked` turns every other caller away.
+            let result = f(unsafe { &mut *self.value.get() });
+            barrier();
+            self.locked.set(false);
+            Some(result)
+        });
+        result.expect("Shared is locked already: list this handler's source in Shared::new")
+    }
+}
+
+impl<T> fmt::Debug for Shared<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Shared").finish_non_exhaustive()
+    }
+}
+
+/// Masks every interrupt, and tells whether they were let in before.
+#[inline(always)]
+fn mask() -> bool {
+    let were_let_in = mmio::IME.read() & 1 != 0;
+    // SAFETY: masking breaks no critical section.
+    unsafe { mmio::IME.write(0) };
+    // On a console, an interrupt already on its way can arrive just after the store.
+    mmio::IME.read();
+    barrier();
+    were_let_in
+}
+
+/// # Safety
+///
+/// `were_let_in` must come from the matching [`mask`].
+#[inline(always)]
+unsafe fn unmask(were_let_in: bool) {
+    barrier();
+    // SAFETY: this restores what the caller found.
+    unsafe { mmio::IME.write(were_let_in.into()) };
+}
+
+/// Runs `f` with every interrupt masked. More than some 30 cycles can make a raster effect late.
+#[inline(always)]
+pub(crate) fn masked<R>(f: impl FnOnce() -> R) -> R {
+    let were_let_in = mask();
+    let result = f();
+    // SAFETY: it is the matching call.
+    unsafe { unmask(were_let_in) };
+    result
+}
+
+/// False in a critical section and in the HBlank handler.
+pub(super) fn interrupts_are_let_in() -> bool {
+    mmio::IME.read() & 1 != 0 && processor_status() & 0x80 == 0
+}
+
+#[cfg(target_os = "none")]
+#[instruction_set(arm::a32)]
+#[inline(never)]
+fn processor_status() -> u32 {
+    let status;
+    // SAFETY: it only reads a register.
+    unsafe { core::arch::asm!("mrs {}, cpsr", out(reg) status, options(nomem, nostack)) };
+    status
+}
+
+#[cfg(not(target_os = "none"))]
+fn processor_status() -> u32 {
+    0
+}
+
+#[cfg(target_os = "none")]
+mod critical {
+    struct Masked;
+    critical_section::set_impl!(Masked);
+
+    // SAFETY: there is one processor, and with IME clear nothing interrupts it.
+    unsafe impl critical_section::Impl for Masked {
+        unsafe fn acquire() -> bool {
+            super::mask()
+        }
+
+        unsafe fn release(were_let_in: bool) {
+            // SAFETY: the crate pairs the calls.
+            unsafe { super::unmask(were_let_in) }
+        }
+    }
+}

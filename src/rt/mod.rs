@@ -1,0 +1,27 @@
+//! The runtime: start-up, interrupts, logging and panics.
+
+mod error;
+pub mod irq;
+pub mod log;
+#[cfg(target_os = "none")]
+mod panic;
+mod state;
+
+pub use error::Error;
+pub(crate) use state::{MainThread, State};
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("start.s"), options(raw));
+
+/// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.
+#[doc(hidden)]
+#[inline]
+#[track_caller]
+pub fn finish(result: Result<(), Error>) -> ! {
+    if let Err(error) = result {
+        panic!("{error}");
+    }
+    loop {
+        irq::wait(irq::Interrupt::VBlank);
+    }
+}
