@@ -1,0 +1,130 @@
+//! Which picture to show when.
+
+use core::ptr;
+
+/// A sequence of pictures.
+#[derive(Debug)]
+pub struct Animation {
+    steps: &'static [(u16, u16)],
+    loops: bool,
+}
+
+impl Animation {
+    /// Repeats `steps` for ever. Each is a picture, and for how many frames it shows.
+    ///
+    /// # Panics
+    ///
+    /// If there is no step, or one lasts no frame. In a constant that is a compile error.
+    #[must_use]
+    pub const fn looping(steps: &'static [(u16, u16)]) -> Self {
+        assert!(!steps.is_empty(), "an animation needs a step");
+        let mut rest = steps;
+        while let [(_, frames), others @ ..] = rest {
+            assert!(*frames > 0, "a step lasts at least one frame");
+            rest = others;
+        }
+        Self { steps, loops: true }
+    }
+
+    /// Plays `steps` once and stays on the last.
+    ///
+    /// # Panics
+    ///
+    /// As [`looping`](Self::looping).
+    #[must_use]
+    pub const fn once(steps: &'static [(u16, u16)]) -> Self {
+        Self { loops: false, ..Self::looping(steps) }
+    }
+}
+
+/// A place in an [`Animation`].
+#[derive(Clone, Copy, Debug)]
+pub struct Animator {
+    animation: &'static Animation,
+    step: u16,
+    age: u16,
+    finished: bool,
+}
+
+impl Animator {
+    /// At the start of `animation`.
+    #[must_use]
+    pub const fn new(animation: &'static Animation) -> Self {
+        Self { animation, step: 0, age: 0, finished: false }
+    }
+
+    /// Changes to the start of `animation`, unless it is playing already.
+    pub fn play(&mut self, animation: &'static Animation) {
+        let same = ptr::eq(self.animation, animation)
+            || (self.animation.loops, self.animation.steps) == (animation.loops, animation.steps);
+        if !same {
+            *self = Self::new(animation);
+        }
+    }
+
+    /// Moves on by one frame.
+    pub fn update(&mut self) {
+        let Animation { steps, loops } = *self.animation;
+        let step = usize::from(self.step);
+        if self.age + 1 < steps[step].1 {
+            self.age += 1;
+        } else if step + 1 < steps.len() {
+            (self.step, self.age) = (self.step + 1, 0);
+        } else {
+            self.finished = true;
+            if loops {
+                (self.step, self.age) = (0, 0);
+            }
+        }
+    }
+
+    /// The picture to show.
+    #[inline]
+    #[must_use]
+    pub const fn picture(&self) -> usize {
+        self.animation.steps[self.step as usize].0 as usize
+    }
+
+    /// Whether the last step has had its time, at least once.
+    #[must_use]
+    pub const fn is_finished(&self) -> bool {
+        self.finished
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const STEPS: &[(u16, u16)] = &[(4, 2), (7, 1), (5, 3)];
+    static LOOP: Animation = Animation::looping(STEPS);
+    static ONCE: Animation = Animation::once(STEPS);
+
+    fn played(mut animator: Animator) -> Vec<(usize, bool)> {
+        let next = |_| {
+            let now = (animator.picture(), animator.is_finished());
+            animator.update();
+            now
+        };
+        (0..9).map(next).collect()
+    }
+
+    #[test]
+    fn each_step_shows_for_its_frames() {
+        let pass = [4, 4, 7, 5, 5, 5].map(|picture| (picture, false));
+        let then = |pictures: [usize; 3]| [&pass[..], &pictures.map(|p| (p, true))].concat();
+        assert_eq!(played(Animator::new(&LOOP)), then([4, 4, 7]));
+        assert_eq!(played(Animator::new(&ONCE)), then([5, 5, 5]));
+    }
+
+    #[test]
+    fn play_restarts_only_for_another_animation() {
+        let mut animator = Animator::new(&LOOP);
+        animator.update();
+        animator.update();
+        animator.play(&LOOP);
+        assert_eq!(animator.picture(), 7);
+        animator.play(&ONCE);
+        assert_eq!(animator.picture(), 4);
+    }
+}
