@@ -12,7 +12,7 @@ MEMORY {
 
 /* The top of IWRAM is the BIOS's. Below it, 24 bytes of IRQ stack for each of 14 nested sources. */
 __irq_stack_top = 0x03007FA0;
-__stack_top = 0x03007E40;
+__stack_top = 0x03007E00;
 
 /* Override with `-Clink-arg=--defsym=__stack_reserve=BYTES`. */
 PROVIDE(__stack_reserve = 4096);

@@ -8,7 +8,7 @@ mod panic;
 mod state;
 
 pub use error::Error;
-pub(crate) use state::{MainThread, State};
+pub(crate) use state::{Main, MainOnly, State};
 
 #[cfg(target_os = "none")]
 core::arch::global_asm!(include_str!("start.s"), options(raw));

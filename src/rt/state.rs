@@ -3,9 +3,40 @@
 use core::cell::UnsafeCell;
 use core::marker::PhantomData;
 
-/// Makes a handle neither `Send` nor `Sync`, which keeps it out of statics and so out of interrupt
-/// handlers.
-pub(crate) type MainThread = PhantomData<*const ()>;
+/// Proof that code is the main program, not an interrupt handler.
+///
+/// Every handle holds one. It is neither `Send` nor `Sync`, so no handle gets into a static, which
+/// is the only way into a handler.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Main(PhantomData<*const ()>);
+
+impl Main {
+    /// # Safety
+    ///
+    /// The caller is the main program, or runs while that is parked in a commit.
+    #[inline(always)]
+    pub(crate) const unsafe fn assume() -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// A static that only the main program can reach, so that it can hold `Cell`s.
+#[repr(transparent)]
+pub(crate) struct MainOnly<T>(T);
+
+// SAFETY: the contents are out of reach without a `Main`.
+unsafe impl<T> Sync for MainOnly<T> {}
+
+impl<T> MainOnly<T> {
+    pub(crate) const fn new(value: T) -> Self {
+        Self(value)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, _: Main) -> &T {
+        &self.0
+    }
+}
 
 /// A mutable static whose users take turns.
 #[repr(transparent)]

@@ -181,6 +181,13 @@ impl Cell {
         self.0 & 0x3FF
     }
 
+    /// Whether it is mirrored either way.
+    #[inline(always)]
+    #[must_use]
+    pub const fn is_flipped(self) -> bool {
+        self.0 & 0xC00 != 0
+    }
+
     /// Mirrored left to right, if `flip`.
     #[inline(always)]
     #[must_use]
@@ -216,11 +223,12 @@ pub struct Image {
     colors: &'static [Color],
     size: Vec2<i32>,
     cells: &'static [Cell],
+    backdrop: Option<Color>,
 }
 
 impl Image {
     /// A picture of `cells`, row after row, `width` to a row. `colors` holds its banks one after
-    /// another, or its up to 256 colours; `colors[0]` is what shows through transparent pixels.
+    /// another, or its up to 256 colours.
     ///
     /// # Panics
     ///
@@ -233,7 +241,20 @@ impl Image {
         cells: &'static [Cell],
     ) -> Self {
         assert!(width > 0 && cells.len().is_multiple_of(width), "the cells are not whole rows");
-        Self { tiles, colors, size: vec2(width as i32, (cells.len() / width) as i32), cells }
+        let size = vec2(width as i32, (cells.len() / width) as i32);
+        Self { tiles, colors, size, cells, backdrop: None }
+    }
+
+    /// The same with a colour for its transparent pixels, which loading it makes the backdrop.
+    #[must_use]
+    pub const fn with_backdrop(self, color: Color) -> Self {
+        Self { backdrop: Some(color), ..self }
+    }
+
+    /// The colour for its transparent pixels, if it has one.
+    #[must_use]
+    pub const fn backdrop(&self) -> Option<Color> {
+        self.backdrop
     }
 
     /// The tiles.

@@ -36,6 +36,8 @@ __vblank_irq_nested:
     bxeq    lr                      @ it arrived just as it was being masked
     add     r12, r0, #0x200
     strh    r1, [r12, #2]           @ IF
+    .global __vblank_irq_acknowledged
+__vblank_irq_acknowledged:
     ldr     r2, .Lheld              @ r2 = the held sources, to put back
     orr     r3, r2, r1
     str     r3, .Lheld

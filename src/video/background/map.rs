@@ -1,0 +1,213 @@
+//! What both kinds of background share: a layer, its tiles and colours, and a map in VRAM.
+
+use crate::math::{Rect, Vec2, vec2};
+use crate::rt::Main;
+use crate::video::allocator::Request;
+use crate::video::layers::{Kind, Slot};
+use crate::video::palette::Plane;
+use crate::video::queue::{self, Area, Queue, QueueFull, store_byte};
+use crate::video::vram::{SPRITES_START, UNIT, Vram};
+use crate::video::{Cell, Depth, Display, Image, Palette, Tiles, VideoError};
+
+/// The step between the places where a map can start, in units of VRAM.
+const SCREENBLOCK: u32 = 64;
+
+#[derive(Debug)]
+pub(crate) struct Map {
+    pub(in crate::video) slot: Slot,
+    vram: Vram,
+    pub tiles: Tiles,
+    pub palette: Palette,
+    /// In cells, each a power of two.
+    pub size: Vec2<i32>,
+    pub affine: bool,
+    /// What turns a [`Cell`] into a hardware entry: the first tile and the first bank.
+    pub offset: u16,
+}
+
+impl Map {
+    /// Finds a layer and room for the map, and leaves VRAM untouched.
+    pub fn reserve(
+        main: Main,
+        tiles: &Tiles,
+        palette: &Palette,
+        size: Vec2<i32>,
+        affine: bool,
+    ) -> Result<Self, VideoError> {
+        let bank = palette.first_bank(Plane::Backgrounds, tiles.depth())?;
+        if affine && tiles.depth() == Depth::Colors16 {
+            return Err(VideoError::AffineDepth);
+        }
+        if affine && tiles.count() > 256 {
+            return Err(VideoError::TooManyTiles { count: tiles.count() as u32, limit: 256 });
+        }
+        let slot = Slot::take(main, if affine { Kind::Affine } else { Kind::Regular })?;
+        let bytes = ((size.x * size.y) as u32) << u32::from(!affine);
+        let len = bytes / UNIT;
+        let request = Request { len, align: SCREENBLOCK, low: 0, high: SPRITES_START, from_top: true };
+        let vram = Vram::take(main, &request, VideoError::BackgroundVram(bytes))?;
+        let size_bits = match affine {
+            true => u16::from(size.x > 16) + u16::from(size.x > 32) + u16::from(size.x > 64),
+            false => u16::from(size.x > 32) | u16::from(size.y > 32) << 1,
+        };
+        let screenblock = (vram.start() / SCREENBLOCK) as u16;
+        let depth = tiles.depth() as u16;
+        slot.set_control(!0, tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14);
+        let offset = tiles.first() | bank << 12;
+        Ok(Self { slot, vram, tiles: tiles.clone(), palette: palette.clone(), size, affine, offset })
+    }
+
+    /// Loads a picture into the corner of a new map, with its own palette unless one is given.
+    pub fn load(
+        display: &mut Display,
+        image: &Image,
+        shared: Option<&Palette>,
+        size: Vec2<i32>,
+        affine: bool,
+    ) -> Result<Self, VideoError> {
+        let (data, extent) = (image.tiles(), image.size_in_cells());
+        if affine && image.cells().iter().any(|cell| cell.is_flipped()) {
+            return Err(VideoError::AffineFlip);
+        }
+        let palette = match shared {
+            Some(palette) => palette.clone(),
+            None => Palette::load_for(display, Plane::Backgrounds, data.depth(), image.colors())?,
+        };
+        let tiles = Tiles::reserve(display.main, data.depth(), data.count())?;
+        let map = Self::reserve(display.main, &tiles, &palette, size, affine)?;
+        tiles.fill_from(data);
+        map.clear();
+        for (y, row) in (0..).zip(image.cells().chunks(extent.x as usize)) {
+            for (x, cell) in (0..).zip(row) {
+                map.store(x, y, cell.to_bits().wrapping_add(map.offset));
+            }
+        }
+        if let Some(color) = image.backdrop() {
+            display.set_backdrop(color);
+        }
+        Ok(map)
+    }
+
+    pub fn main(&self) -> Main {
+        self.vram.main
+    }
+
+    /// Points every cell at the first tile, at once: for a map that is not on screen yet.
+    pub fn clear(&self) {
+        let repeat = if self.affine { 0x0101_0101 } else { 0x0001_0001 };
+        self.vram.fill(u32::from(self.offset) * repeat);
+    }
+
+    /// Where the cell at `x`, `y` is. Both wrap around.
+    #[inline(always)]
+    pub fn address(&self, x: i32, y: i32) -> usize {
+        let (x, y) = (x & (self.size.x - 1), y & (self.size.y - 1));
+        let offset = match self.affine {
+            true => y * self.size.x + x,
+            // Blocks of 32×32 cells, row after row.
+            false => 2 * ((y & 32) * self.size.x + (x & 32) * 32 + (y & 31) * 32 + (x & 31)),
+        };
+        self.vram.address() + offset as usize
+    }
+
+    /// Sets a hardware entry at once: for a cell that is not on screen.
+    #[inline]
+    pub fn store(&self, x: i32, y: i32, entry: u16) {
+        let address = self.address(x, y);
+        // SAFETY: wrapping keeps the address inside the map.
+        unsafe {
+            if self.affine {
+                store_byte(address, entry as u8);
+            } else {
+                (address as *mut u16).write_volatile(entry);
+            }
+        }
+    }
+
+    /// Queues the cells of `area`, which wraps around. `fill` gives the hardware entries of each
+    /// piece of it, row after row.
+    pub fn stage(
+        &self,
+        queue: &mut Queue,
+        area: Rect<i32>,
+        fill: &mut dyn FnMut(Rect<i32>, &mut [u16]),
+    ) -> Result<(), QueueFull> {
+        // Within a block of this size, rows are evenly spaced in VRAM.
+        let block = self.size.x.min(32);
+        let stride = if self.affine { self.size.x as u16 } else { 64 };
+        let mut y = area.y;
+        while y < area.bottom() {
+            let height = (block - (y & (block - 1))).min(area.bottom() - y);
+            let mut x = area.x;
+            while x < area.right() {
+                let width = (block - (x & (block - 1))).min(area.right() - x);
+                let (address, piece) = (self.address(x, y), Rect::new(x, y, width, height));
+                let (rows, bytes) = (height as u16, self.affine);
+                let to = Area { address, width: width as u16, rows, stride, bytes };
+                // SAFETY: the piece lies within one block of the map.
+                unsafe { queue.stage(to, |entries| fill(piece, entries))? };
+                x += width;
+            }
+            y += height;
+        }
+        Ok(())
+    }
+
+    /// Queues `area`, with the cell for each index counted row after row.
+    #[track_caller]
+    pub fn write(&self, area: Rect<i32>, cell: &dyn Fn(usize) -> Cell) -> Result<(), QueueFull> {
+        assert!(
+            (0..=self.size.x).contains(&area.width) && (0..=self.size.y).contains(&area.height),
+            "the rectangle is larger than the map"
+        );
+        let corner = vec2(area.x & (self.size.x - 1), area.y & (self.size.y - 1));
+        let area = Rect { x: corner.x, y: corner.y, ..area };
+        let count = self.tiles.count();
+        let mut fill = |piece: Rect<i32>, entries: &mut [u16]| {
+            let mut first = (piece.y - area.y) * area.width + piece.x - area.x;
+            for row in entries.chunks_mut(piece.width as usize) {
+                for (index, entry) in (first as usize..).zip(row) {
+                    let cell = cell(index);
+                    assert!(usize::from(cell.tile()) < count, "a cell's tile is past the last");
+                    *entry = cell.to_bits().wrapping_add(self.offset);
+                }
+                first += area.width;
+            }
+        };
+        queue::write(self.main(), |queue| self.stage(queue, area, &mut fill))
+    }
+}
+
+/// The methods that both kinds of background have.
+macro_rules! common_methods {
+    () => {
+        /// Its layer, for windows, blending and hiding it.
+        #[must_use]
+        pub fn layer(&self) -> crate::video::Layers {
+            self.map.slot.layer()
+        }
+
+        /// Its tiles.
+        #[must_use]
+        pub fn tiles(&self) -> &Tiles {
+            &self.map.tiles
+        }
+
+        /// Its colours.
+        #[must_use]
+        pub fn palette(&self) -> &Palette {
+            &self.map.palette
+        }
+
+        /// Moves it behind or in front of other layers.
+        pub fn set_priority(&mut self, priority: crate::video::Priority) {
+            self.map.slot.set_priority(priority);
+        }
+
+        /// Makes it follow [`Display::set_mosaic`], or not.
+        pub fn set_mosaic(&mut self, on: bool) {
+            self.map.slot.set_mosaic(on);
+        }
+    };
+}
+pub(super) use common_methods;

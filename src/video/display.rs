@@ -1,0 +1,59 @@
+//! The display, and the rhythm of frames.
+
+use super::commit::{self, FRAMES};
+use super::{Color, palette};
+use crate::rt::Main;
+
+/// The screen, with DMA 0. It is blank from boot until the first [`commit`](Self::commit).
+#[derive(Debug)]
+pub struct Display {
+    pub(crate) main: Main,
+}
+
+impl Display {
+    /// Waits for VBlank, halted, and puts every change since the last commit on screen at once.
+    ///
+    /// Until then the previous picture stays whole, raster effects included.
+    ///
+    /// # Panics
+    ///
+    /// Inside a critical section, or a lock that holds VBlank.
+    #[inline]
+    #[track_caller]
+    pub fn commit(&mut self) {
+        commit::commit(self.main);
+    }
+
+    /// Waits for VBlank, and shows only `color` until the next commit: the time to change scene.
+    ///
+    /// Meanwhile the draw queue has no limit, dropped VRAM is free at once, and no frame counts as
+    /// missed.
+    ///
+    /// # Panics
+    ///
+    /// As [`commit`](Self::commit).
+    #[track_caller]
+    pub fn blank(&mut self, color: Color) {
+        commit::blank(self.main, color);
+        palette::restore(self.main, 0);
+    }
+
+    /// How many commits there have been.
+    #[must_use]
+    pub fn frame(&self) -> u32 {
+        FRAMES.log.get(self.main).commits.get()
+    }
+
+    /// How many times a picture has been shown again because the next was not ready.
+    #[must_use]
+    pub fn missed_frames(&self) -> u32 {
+        FRAMES.log.get(self.main).missed.get()
+    }
+
+    /// How much of its time the latest frame took, interrupts included, in percent. It is over 100
+    /// after an overrun.
+    #[must_use]
+    pub fn cpu_load(&self) -> u32 {
+        FRAMES.log.get(self.main).busy_lines.get().saturating_mul(100) / 228
+    }
+}

@@ -1,0 +1,80 @@
+//! Why something could not be loaded.
+
+use core::fmt;
+
+/// Why tiles, colours, a background, a bitmap or a sprite could not be loaded. Nothing was changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum VideoError {
+    /// The 64 KiB of background tiles and maps have no free stretch of this many bytes.
+    BackgroundVram(u32),
+    /// The 32 KiB of sprite tiles have no free stretch of this many bytes.
+    SpriteVram(u32),
+    /// The part of VRAM that was asked for is in use, or is not there.
+    VramTaken,
+    /// The palette has no room for this many colours, or the entries asked for are in use.
+    Colors(u32),
+    /// Too many separate things are loaded.
+    TooManyLoaded,
+    /// No video mode has a free layer of this kind beside the ones that exist.
+    NoLayer,
+    /// More tiles than a background can address.
+    TooManyTiles {
+        /// How many there are.
+        count: u32,
+        /// How many there can be.
+        limit: u16,
+    },
+    /// An affine background was given 16-colour tiles.
+    AffineDepth,
+    /// An affine background was given a flipped cell.
+    AffineFlip,
+    /// A picture is larger than the largest map, or than the bitmap.
+    TooLarge,
+    /// The palette is of the other plane, or does not start where these tiles need it to.
+    WrongPalette,
+    /// The picture's pixels are not of this bitmap mode's kind.
+    WrongPixels,
+    /// Compressed pixels were given where only plain ones will do.
+    Compressed,
+}
+
+impl fmt::Display for VideoError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const FREE_SOME: &str = "drop what is unused, then commit or blank the display to free it";
+        match *self {
+            Self::BackgroundVram(bytes) => {
+                write!(f, "no room for {bytes} bytes of background tiles or map: {FREE_SOME}")
+            }
+            Self::SpriteVram(bytes) => {
+                write!(f, "no room for {bytes} bytes of sprite tiles: stream them, or {FREE_SOME}")
+            }
+            Self::VramTaken => write!(f, "that part of VRAM is not free: {FREE_SOME}"),
+            Self::Colors(count) => {
+                write!(f, "no room for {count} colours: drop a palette, or share one")
+            }
+            Self::TooManyLoaded => f.write_str(
+                "over 160 tile sets, maps and sprites, or 48 palettes, are loaded: merge some",
+            ),
+            Self::NoLayer => f.write_str(
+                "no layer is free: the screen holds 4 regular backgrounds, or 2 regular and 1 \
+                 affine, or 2 affine, or 1 bitmap",
+            ),
+            Self::TooManyTiles { count, limit } => {
+                write!(f, "{count} tiles are too many: this background can address {limit}")
+            }
+            Self::AffineDepth => f.write_str("an affine background needs 256-colour tiles"),
+            Self::AffineFlip => {
+                f.write_str("an affine background cannot flip a cell: add a mirrored tile")
+            }
+            Self::TooLarge => f.write_str("the picture is too large for its layer: use a room"),
+            Self::WrongPalette => f.write_str(
+                "wrong palette: use this plane's, starting on a bank, or at 0 for 256 colours",
+            ),
+            Self::WrongPixels => f.write_str("mode 4 takes indexed pictures, 3 and 5 direct ones"),
+            Self::Compressed => f.write_str("these pixels must not be compressed: remove `lz77`"),
+        }
+    }
+}
+
+impl core::error::Error for VideoError {}

@@ -1,0 +1,237 @@
+//! The draw queue: changes to visible VRAM, held until the commit.
+//!
+//! It adds up what its contents will cost, and refuses what VBlank has no time for. While the
+//! display is blank, writes go straight through.
+
+use core::cell::{RefCell, RefMut};
+use core::fmt;
+
+use super::commit::{self, FRAMES, Stage};
+use super::Display;
+use crate::hw::block::copy_halfwords;
+use crate::rt::{Main, MainOnly};
+
+/// The cycles of VBlank that the queue may take. The rest is for the other stages of the commit,
+/// and for a game's HBlank handler, which also runs during VBlank.
+const BUDGET: u32 = 56_000;
+const MAX_WRITES: usize = 256;
+pub(crate) const STAGING_HALFWORDS: usize = 4096;
+
+/// The draw queue cannot take this before the next commit. Nothing was changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QueueFull;
+
+impl fmt::Display for QueueFull {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the draw queue is full: commit first, or blank the display to lift the limit")
+    }
+}
+
+impl core::error::Error for QueueFull {}
+
+/// A rectangle of VRAM. Its source is one halfword for each item, row after row.
+#[derive(Clone, Copy)]
+#[repr(C, align(4))]
+pub(crate) struct Area {
+    pub address: usize,
+    pub width: u16,
+    pub rows: u16,
+    /// The bytes from one row to the next.
+    pub stride: u16,
+    /// The items are bytes, as in an affine map, not halfwords.
+    pub bytes: bool,
+}
+
+impl Area {
+    /// Halfwords that follow each other.
+    pub const fn run(address: usize, halfwords: usize) -> Self {
+        Self { address, width: halfwords as u16, rows: 1, stride: 0, bytes: false }
+    }
+
+    const fn len(&self) -> usize {
+        self.width as usize * self.rows as usize
+    }
+
+    /// An upper bound, with the source in EWRAM or in ROM at the slow wait states.
+    fn cycles(&self) -> u32 {
+        let in_words = self.address & 2 == 0 && (self.rows == 1 || self.width & 1 == 0);
+        let (per_row, per_item) = match self {
+            Self { bytes: true, .. } => (20, 26),
+            Self { width: 1, .. } => (0, 16),
+            _ if in_words => (80, 6),
+            _ => (80, 14),
+        };
+        120 + u32::from(self.rows) * (per_row + u32::from(self.width) * per_item)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Write {
+    area: Area,
+    source: *const u16,
+}
+
+/// How full the queue is.
+#[derive(Clone, Copy)]
+struct Level {
+    writes: usize,
+    staged: usize,
+    cycles: u32,
+}
+
+const EMPTY: Level = Level { writes: 0, staged: 0, cycles: 0 };
+
+#[repr(C, align(4))]
+pub(crate) struct Queue {
+    staging: [u16; STAGING_HALFWORDS],
+    writes: [Write; MAX_WRITES],
+    level: Level,
+    direct: bool,
+}
+
+#[crate::ewram(zeroed)]
+static QUEUE: MainOnly<RefCell<Queue>> = MainOnly::new(RefCell::new(Queue {
+    staging: [0; _],
+    writes: [Write { area: Area { rows: 0, ..Area::run(0, 0) }, source: core::ptr::null() }; _],
+    level: EMPTY,
+    direct: false,
+}));
+
+fn queue(main: Main) -> RefMut<'static, Queue> {
+    QUEUE.get(main).borrow_mut()
+}
+
+/// Queues all of the writes that `add` makes or, if one is refused, none.
+#[inline]
+pub(crate) fn write(
+    main: Main,
+    add: impl FnOnce(&mut Queue) -> Result<(), QueueFull>,
+) -> Result<(), QueueFull> {
+    let mut queue = queue(main);
+    let before = queue.level;
+    queue.direct = commit::is_blank(main);
+    let result = add(&mut queue);
+    if result.is_err() {
+        queue.level = before;
+    } else if !queue.direct {
+        // A line has 1,232 cycles; the difference is left for the game's HBlank handler.
+        FRAMES.queue_lines.set((queue.level.cycles >> 10) as u16);
+        commit::enable(Stage::Queue, flush);
+    }
+    result
+}
+
+impl Queue {
+    /// Writes what `fill` puts in a buffer of the area's size, which is at most
+    /// [`STAGING_HALFWORDS`].
+    ///
+    /// # Safety
+    ///
+    /// The area must lie in VRAM.
+    #[inline]
+    pub unsafe fn stage(
+        &mut self,
+        area: Area,
+        fill: impl FnOnce(&mut [u16]),
+    ) -> Result<(), QueueFull> {
+        let start = self.level.staged;
+        let buffer = self.staging.get_mut(start..start + area.len()).ok_or(QueueFull)?;
+        fill(buffer);
+        let source = buffer.as_ptr();
+        if !self.direct {
+            self.level.staged = (start + area.len()).next_multiple_of(2);
+        }
+        // SAFETY: the staged part stays as it is until the queue has been emptied.
+        unsafe { self.push(Write { area, source }) }
+    }
+
+    /// Writes `words` at `address`, without a copy in between.
+    ///
+    /// # Safety
+    ///
+    /// They must fit in VRAM there, and `address` be a multiple of 4.
+    pub unsafe fn refer(&mut self, address: usize, words: &'static [u32]) -> Result<(), QueueFull> {
+        let area = Area::run(address, 2 * words.len());
+        // SAFETY: the words never change.
+        unsafe { self.push(Write { area, source: words.as_ptr().cast() }) }
+    }
+
+    /// # Safety
+    ///
+    /// The write must be valid to perform until the next commit.
+    unsafe fn push(&mut self, write: Write) -> Result<(), QueueFull> {
+        if self.direct {
+            // SAFETY: the caller vouches for it.
+            unsafe { perform(&[write]) };
+            return Ok(());
+        }
+        self.level.cycles += write.area.cycles();
+        let place = self.writes.get_mut(self.level.writes).filter(|_| self.level.cycles <= BUDGET);
+        *place.ok_or(QueueFull)? = write;
+        self.level.writes += 1;
+        Ok(())
+    }
+}
+
+fn flush(main: Main) {
+    let mut queue = queue(main);
+    // SAFETY: whoever queued each write vouched for it.
+    unsafe { perform(&queue.writes[..queue.level.writes]) };
+    queue.level = EMPTY;
+    FRAMES.queue_lines.set(0);
+    commit::disable(Stage::Queue);
+}
+
+/// # Safety
+///
+/// Each area must lie in VRAM, and its source be readable.
+#[crate::iwram]
+unsafe fn perform(mut writes: &[Write]) {
+    while let [Write { area, source }, others @ ..] = writes {
+        let Area { mut address, width, mut rows, stride, bytes } = *area;
+        let (mut source, width) = (*source, width as usize);
+        while rows != 0 {
+            // SAFETY: this row lies in the area, and its items in the source.
+            unsafe {
+                if bytes {
+                    let mut x = 0;
+                    while x != width {
+                        store_byte(address + x, *source.add(x) as u8);
+                        x += 1;
+                    }
+                } else if width == 1 {
+                    (address as *mut u16).write_volatile(*source);
+                } else {
+                    copy_halfwords(address as _, source, width);
+                }
+                source = source.add(width);
+            }
+            (address, rows) = (address + stride as usize, rows - 1);
+        }
+        writes = others;
+    }
+}
+
+/// Changes one byte of VRAM, which takes only halfwords.
+///
+/// # Safety
+///
+/// `address` must lie in VRAM.
+#[inline(always)]
+pub(crate) unsafe fn store_byte(address: usize, byte: u8) {
+    let (pair, shift) = ((address & !1) as *mut u16, (address & 1) * 8);
+    // SAFETY: the halfword around the byte lies in VRAM too.
+    unsafe { pair.write_volatile(pair.read_volatile() & !(0xFF << shift) | (byte as u16) << shift) }
+}
+
+impl Display {
+    /// How full the draw queue is, in percent of the nearest of its limits: 56,000 cycles, 256
+    /// writes, and 8 KiB of data that is not in ROM.
+    #[must_use]
+    pub fn queue_load(&self) -> u32 {
+        let Level { writes, staged, cycles } = queue(self.main).level;
+        let by_space = (100 * writes / MAX_WRITES).max(100 * staged / STAGING_HALFWORDS);
+        (100 * cycles / BUDGET).max(by_space as u32)
+    }
+}
