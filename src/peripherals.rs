@@ -1,10 +1,17 @@
 //! The console's hardware, as values that a game owns.
 
+use crate::rt::Main;
+use crate::video::Display;
+
 /// The console. [`#[entry]`](macro@crate::entry) passes the only one to `main`.
 ///
 /// Each field takes no memory, and can be moved out or lent on its own.
+#[derive(Debug)]
 #[non_exhaustive]
-pub struct Gba {}
+pub struct Gba {
+    /// The screen, with DMA 0.
+    pub display: Display,
+}
 
 impl Gba {
     /// For `#[entry]` and `#[test]`.
@@ -16,6 +23,8 @@ impl Gba {
     #[inline(always)]
     #[must_use]
     pub const unsafe fn steal() -> Self {
-        Self {}
+        // SAFETY: the caller is the main program.
+        let main = unsafe { Main::assume() };
+        Self { display: Display { main } }
     }
 }

@@ -1,1 +1,39 @@
-//! The procedural macros of `vblank`, which re-exports them.
+//! The procedural macros of `vblank`, which exports them.
+
+mod entry;
+mod placement;
+
+use proc_macro::TokenStream;
+use syn::parse_macro_input;
+
+use placement::Ram;
+
+/// Marks the function that runs at boot.
+///
+/// It takes `gba: Gba` or nothing, and returns `!`, nothing or `Result<(), Error>`. An error goes
+/// to the panic screen; any other return leaves the last picture up.
+#[proc_macro_attribute]
+pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
+    report(entry::expand(options.into(), &parse_macro_input!(main)))
+}
+
+/// Puts a function or a static in IWRAM, the fast 32 KiB, where statics are by default.
+///
+/// A function becomes ARM code. The compiler inlines into it only what is `#[inline(always)]`, so
+/// anything else that it calls, iterators included, runs from ROM: `vblank size` warns of that.
+#[proc_macro_attribute]
+pub fn iwram(options: TokenStream, item: TokenStream) -> TokenStream {
+    report(placement::expand(Ram::Internal, options.into(), &parse_macro_input!(item)))
+}
+
+/// Puts a static or a function in EWRAM, the slow 256 KiB.
+///
+/// With `#[ewram(zeroed)]`, a static that starts as all zeros takes no room in the ROM.
+#[proc_macro_attribute]
+pub fn ewram(options: TokenStream, item: TokenStream) -> TokenStream {
+    report(placement::expand(Ram::External, options.into(), &parse_macro_input!(item)))
+}
+
+fn report(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    expansion.unwrap_or_else(syn::Error::into_compile_error).into()
+}
