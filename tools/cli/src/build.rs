@@ -1,0 +1,102 @@
+//! `vblank build`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use vblank_rom::{Header, Rom};
+
+use crate::cargo::{self, Program, Workspace};
+use crate::{files, header};
+
+/// Builds this project's ROMs into target/roms, or turns one ELF into a ROM.
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    selection: Selection,
+    /// Where to write the ROM, if there is only one.
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+/// Which programs a command works on.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// An ELF that is built already. Without one, cargo builds the project's programs.
+    #[arg(conflicts_with_all = ["bin", "example", "profile", "cargo"])]
+    pub elf: Option<PathBuf>,
+    /// Only this binary.
+    #[arg(long, value_name = "NAME")]
+    bin: Vec<String>,
+    /// Only this example.
+    #[arg(long, value_name = "NAME")]
+    example: Vec<String>,
+    /// The cargo profile.
+    #[arg(long, default_value = "release")]
+    profile: String,
+    /// More arguments for `cargo build`, such as --features.
+    #[arg(last = true)]
+    cargo: Vec<String>,
+}
+
+impl Selection {
+    /// Builds the chosen programs: every binary and example, unless some are named.
+    pub fn build(&self) -> Result<Vec<Program>> {
+        ensure!(
+            cargo::current_manifest().is_some(),
+            "no Cargo.toml here or above; name an ELF, or start a game with `vblank new`"
+        );
+        let mut arguments: Vec<_> = self.bin.iter().map(|name| format!("--bin={name}")).collect();
+        arguments.extend(self.example.iter().map(|name| format!("--example={name}")));
+        if arguments.is_empty() {
+            arguments.extend(["--bins".into(), "--examples".into()]);
+        }
+        arguments.push(format!("--profile={}", self.profile));
+        arguments.extend_from_slice(&self.cargo);
+        let mut programs = cargo::build(&arguments)?;
+        ensure!(!programs.is_empty(), "the project has no binary or example to build");
+        programs.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(programs)
+    }
+}
+
+pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
+    if let Some(elf) = &selection.elf {
+        let rom = output.unwrap_or_else(|| elf.with_extension("gba"));
+        convert(elf, &header::of_elf(elf)?, &rom)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let programs = selection.build()?;
+    ensure!(
+        output.is_none() || programs.len() == 1,
+        "--output takes one ROM and there are {}; choose with --bin or --example",
+        programs.len()
+    );
+    if let Some(pair) = programs.windows(2).find(|pair| pair[0].name == pair[1].name) {
+        anyhow::bail!("two programs would be {}.gba; rename one of them", pair[0].name);
+    }
+    let workspace = Workspace::of(&programs[0].manifest)?;
+    for Program { name, elf, manifest } in &programs {
+        let rom = output.clone().unwrap_or_else(|| workspace.roms().join(format!("{name}.gba")));
+        convert(elf, &header::of_program(&workspace, manifest, name)?, &rom)?;
+        if output.is_none() {
+            // Beside its ROM, the ELF gives names to a profile or a failed check.
+            files::write(&rom.with_extension("elf"), &files::read(elf)?)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes the ROM of `elf` to `output`, and says so.
+pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
+    let rom = Rom::from_elf(&files::read(elf)?, header);
+    let rom = rom.with_context(|| elf.display().to_string())?;
+    ensure!(
+        output.canonicalize().ok() != Some(elf.canonicalize()?),
+        "the ROM would replace {}; choose another name with --output",
+        elf.display()
+    );
+    files::write(output, rom.bytes())?;
+    eprintln!("{:>12} {} ({} bytes before padding)", "Wrote", output.display(), rom.used());
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! What cargo knows of a project, and building one through it.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+pub const TARGET: &str = "thumbv4t-none-eabi";
+
+/// The cargo that started this program, or else the one on the path.
+pub fn command() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Runs `command` and returns what it printed. Its errors go straight to the user.
+pub fn output(command: &mut Command) -> Result<String> {
+    let program = Path::new(command.get_program()).file_stem().unwrap_or_default().to_owned();
+    let output = command.stderr(Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot start {}", program.display()))?;
+    ensure!(output.status.success(), "{} failed", program.display());
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The `Cargo.toml` of the package that cargo is running, or else the nearest one.
+pub fn current_manifest() -> Option<PathBuf> {
+    // Under the `cargo vblank` alias, cargo describes this tool and not the game.
+    let of_a_game = env::var("CARGO_PKG_NAME").is_ok_and(|name| name != env!("CARGO_PKG_NAME"));
+    match env::var_os("CARGO_MANIFEST_PATH") {
+        Some(path) if of_a_game => Some(path.into()),
+        _ => {
+            let here = env::current_dir().ok()?;
+            here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|path| path.is_file())
+        }
+    }
+}
+
+/// The output of `cargo metadata`.
+pub struct Workspace(Value);
+
+impl Workspace {
+    pub fn of(manifest: &Path) -> Result<Self> {
+        let arguments = ["metadata", "--no-deps", "--format-version=1", "--manifest-path"];
+        Ok(Self(serde_json::from_str(&output(command().args(arguments).arg(manifest))?)?))
+    }
+
+    /// Where `vblank build` leaves ROMs.
+    pub fn roms(&self) -> PathBuf {
+        Path::new(self.0["target_directory"].as_str().unwrap_or("target")).join("roms")
+    }
+
+    /// The package's `[package.metadata.vblank]`, or null.
+    pub fn settings(&self, manifest: &Path) -> &Value {
+        let mut packages = self.0["packages"].as_array().into_iter().flatten();
+        let package = packages.find(|it| it["manifest_path"].as_str() == manifest.to_str());
+        package.map_or(&Value::Null, |package| &package["metadata"]["vblank"])
+    }
+}
+
+/// An ELF that cargo has linked.
+pub struct Program {
+    pub name: String,
+    pub elf: PathBuf,
+    pub manifest: PathBuf,
+}
+
+/// Runs `cargo build` for the GBA with `arguments`.
+pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
+    let fixed = ["build", "--message-format=json-render-diagnostics", "--target", TARGET];
+    let messages = output(command().args(fixed).args(arguments))?;
+    let program = |line| {
+        let message: Value = serde_json::from_str(line).ok()?;
+        Some(Program {
+            name: message["target"]["name"].as_str()?.into(),
+            elf: message["executable"].as_str()?.into(),
+            manifest: message["manifest_path"].as_str()?.into(),
+        })
+    };
+    Ok(messages.lines().filter_map(program).collect())
+}

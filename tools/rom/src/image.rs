@@ -1,0 +1,157 @@
+//! The cartridge image: an ELF's loaded bytes, a header and padding.
+
+use object::LittleEndian as Le;
+use object::elf::{ELFMAG, EM_ARM, FileHeader32, PT_LOAD};
+use object::read::elf::{FileHeader, ProgramHeader};
+
+use crate::{Error, Header, header};
+
+const START: u32 = 0x0800_0000;
+const CAPACITY: u64 = 32 << 20;
+/// mGBA may take a file of 256 KiB or less for a multiboot image, and run it from EWRAM.
+const SMALLEST: usize = 512 << 10;
+/// What erased flash holds.
+const PADDING: u8 = 0xFF;
+/// The last byte of an unconditional ARM branch.
+const BRANCH: u8 = 0xEA;
+
+/// Whether `file` starts as an ELF does.
+pub fn is_elf(file: &[u8]) -> bool {
+    file.starts_with(&ELFMAG)
+}
+
+/// A cartridge image.
+pub struct Rom {
+    bytes: Vec<u8>,
+    used: usize,
+}
+
+impl Rom {
+    /// Lays out what `elf` loads, and fills in the header.
+    pub fn from_elf(elf: &[u8], header: &Header) -> Result<Self, Error> {
+        let parts = loaded_parts(elf)?;
+        let ends = parts.iter().map(|(offset, data)| *offset as u64 + data.len() as u64);
+        let used = ends.max().unwrap_or(0);
+        if used > CAPACITY {
+            return Err(Error::TooLarge(used));
+        }
+        let used = used as usize;
+        // Only in a ROM whose size is a power of two does mGBA report reads past the end.
+        let mut bytes = vec![PADDING; used.next_power_of_two().max(SMALLEST)];
+        for (offset, data) in parts {
+            bytes[offset..][..data.len()].copy_from_slice(data);
+        }
+        match bytes[..used].first_chunk_mut::<{ header::LENGTH }>() {
+            Some(start) if start[3] == BRANCH => header.write(start),
+            _ => return Err(Error::NoHeader),
+        }
+        Ok(Self { bytes, used })
+    }
+
+    /// The contents of the `.gba` file: padded to a power of two, 512 KiB at least.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The size before padding.
+    pub fn used(&self) -> usize {
+        self.used
+    }
+}
+
+/// Each segment that has contents, with its offset in the cartridge.
+fn loaded_parts(elf: &[u8]) -> Result<Vec<(usize, &[u8])>, Error> {
+    if !is_elf(elf) {
+        return Err(Error::NotElf);
+    }
+    if elf.len() < size_of::<FileHeader32<Le>>() {
+        return Err(Error::Damaged);
+    }
+    let file = FileHeader32::<Le>::parse(elf).map_err(|_| Error::NotArm)?;
+    if !file.is_little_endian() || file.e_machine(Le) != EM_ARM {
+        return Err(Error::NotArm);
+    }
+    if file.e_entry(Le) != START {
+        return Err(Error::NoHeader);
+    }
+    file.section_headers(Le, elf).map_err(|_| Error::Damaged)?;
+    let segments = file.program_headers(Le, elf).map_err(|_| Error::Damaged)?;
+    segments
+        .iter()
+        .filter(|segment| segment.p_type(Le) == PT_LOAD && segment.p_filesz(Le) > 0)
+        .map(|segment| {
+            let address = segment.p_paddr(Le);
+            let offset = address.checked_sub(START).ok_or(Error::OutsideCartridge(address))?;
+            Ok((offset as usize, segment.data(Le, elf).map_err(|()| Error::Damaged)?))
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// An ARM executable that loads each slice at its address.
+    fn elf(segments: &[(u32, &[u8])]) -> Vec<u8> {
+        let count = segments.len() as u32;
+        let mut words = vec![0x464C_457F, 0x0001_0101, 0, 0, 40 << 16 | 2, 1, START, 52, 0, 0];
+        words.extend([32 << 16 | 52, 40 << 16 | count, 0]);
+        let mut offset = 52 + 32 * count;
+        for (address, data) in segments {
+            let size = data.len() as u32;
+            words.extend([PT_LOAD, offset, 0x0300_0000, *address, size, size, 5, 4]);
+            offset += size;
+        }
+        let contents = segments.iter().flat_map(|(_, data)| data.iter().copied());
+        words.into_iter().flat_map(u32::to_le_bytes).chain(contents).collect()
+    }
+
+    fn convert(elf: &[u8]) -> Result<Rom, Error> {
+        Rom::from_elf(elf, &Header::default())
+    }
+
+    const CODE: (u32, &[u8]) = (START, &[BRANCH; 200]);
+
+    #[test]
+    fn segments_land_at_their_load_addresses() {
+        let rom = convert(&elf(&[CODE, (START + 202, b"data"), (0x0300_0000, b"")])).unwrap();
+        assert_eq!(rom.used(), 206);
+        assert_eq!(&rom.bytes()[199..207], b"\xEA\xFF\xFFdata\xFF");
+        assert_eq!(&rom.bytes()[0xA0..0xA7], b"VBLANK\0");
+    }
+
+    #[test]
+    fn the_size_is_a_power_of_two_from_512_kib_to_32_mib() {
+        let size = |last| convert(&elf(&[CODE, (START + last, b"x")])).map(|rom| rom.bytes().len());
+        assert_eq!(size(300), Ok(0x8_0000));
+        assert_eq!(size(0x7_FFFF), Ok(0x8_0000));
+        assert_eq!(size(0x8_0000), Ok(0x10_0000));
+        assert_eq!(size(0x1FF_FFFF), Ok(0x200_0000));
+        assert_eq!(size(0x200_0000), Err(Error::TooLarge(0x200_0001)));
+    }
+
+    #[test]
+    fn what_is_no_gba_elf_is_refused() {
+        let changed = |index: usize, byte| {
+            let mut file = elf(&[CODE]);
+            file[index] = byte;
+            convert(&file).err()
+        };
+        assert_eq!(changed(0, b'#'), Some(Error::NotElf));
+        assert_eq!(changed(4, 2), Some(Error::NotArm), "64 bits");
+        assert_eq!(changed(18, 3), Some(Error::NotArm), "x86");
+        assert_eq!(changed(27, 0), Some(Error::NoHeader), "entry point");
+        assert_eq!(changed(84 + 3, 0), Some(Error::NoHeader), "branch");
+        assert_eq!(convert(&elf(&[])).err(), Some(Error::NoHeader));
+        let in_ram = elf(&[CODE, (0x0200_0000, b"x")]);
+        assert_eq!(convert(&in_ram).err(), Some(Error::OutsideCartridge(0x0200_0000)));
+    }
+
+    #[test]
+    fn an_elf_cut_anywhere_is_refused() {
+        let file = elf(&[CODE]);
+        for length in 4..file.len() {
+            assert_eq!(convert(&file[..length]).err(), Some(Error::Damaged), "{length}");
+        }
+    }
+}

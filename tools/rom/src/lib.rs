@@ -1,0 +1,9 @@
+//! Turns an ELF into a Game Boy Advance cartridge image that a console boots.
+
+mod error;
+mod header;
+mod image;
+
+pub use error::Error;
+pub use header::Header;
+pub use image::{Rom, is_elf};
