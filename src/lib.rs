@@ -6,6 +6,7 @@
 extern crate self as vblank;
 
 pub mod hw;
+pub mod input;
 pub mod math;
 mod peripherals;
 pub mod prelude;

@@ -1,16 +1,35 @@
 //! The console's hardware, as values that a game owns.
 
+use crate::hw::dma::Dma;
+use crate::hw::timer::Timer;
+use crate::input::Keypad;
 use crate::rt::Main;
 use crate::video::Display;
 
 /// The console. [`#[entry]`](macro@crate::entry) passes the only one to `main`.
 ///
-/// Each field takes no memory, and can be moved out or lent on its own.
+/// Each field can be moved out or lent on its own.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Gba {
     /// The screen, with DMA 0.
     pub display: Display,
+    /// The keys.
+    pub keys: Keypad,
+    /// DMA 1, which the mixer needs.
+    pub dma1: Dma<1>,
+    /// DMA 2, which the mixer needs.
+    pub dma2: Dma<2>,
+    /// DMA 3, for copies and for EEPROM.
+    pub dma3: Dma<3>,
+    /// Timer 0, which the mixer needs.
+    pub timer0: Timer<0>,
+    /// Timer 1.
+    pub timer1: Timer<1>,
+    /// Timer 2.
+    pub timer2: Timer<2>,
+    /// Timer 3.
+    pub timer3: Timer<3>,
 }
 
 impl Gba {
@@ -23,8 +42,20 @@ impl Gba {
     #[inline(always)]
     #[must_use]
     pub const unsafe fn steal() -> Self {
-        // SAFETY: the caller is the main program.
-        let main = unsafe { Main::assume() };
-        Self { display: Display { main } }
+        // SAFETY: the caller is the main program, and makes no second set of tokens.
+        unsafe {
+            let main = Main::assume();
+            Self {
+                display: Display { main },
+                keys: Keypad::new(),
+                dma1: Dma::steal(),
+                dma2: Dma::steal(),
+                dma3: Dma::steal(),
+                timer0: Timer::steal(),
+                timer1: Timer::steal(),
+                timer2: Timer::steal(),
+                timer3: Timer::steal(),
+            }
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! What most games use: `use vblank::prelude::*`.
 
+pub use crate::input::{Key, Keys};
 pub use crate::math::{Angle, Fixed, Rect, Vec2, fixed, vec2};
 pub use crate::video::{Background, Color, Display, Layers, Palette, Priority, rgb};
 pub use crate::{Error, Gba, info};

@@ -3,9 +3,15 @@
 //! A game can do everything here by hand, but the registers that [`crate::video`] manages are
 //! rewritten by every commit.
 
+pub mod bios;
 pub(crate) mod block;
+pub mod dma;
+pub(crate) mod mask;
 pub mod mmio;
+pub mod timer;
 pub mod types;
+
+pub(crate) use mask::masked;
 
 /// Stops the compiler moving memory accesses across this point.
 ///

@@ -19,9 +19,9 @@ mod shared;
 use core::fmt;
 
 pub(crate) use dispatch::{NO_LINE, VBlankStage, dispatcher, on_vblank};
-pub(crate) use shared::masked;
 pub use shared::{Atomic, Shared};
 
+pub(crate) use crate::hw::masked;
 use crate::hw::mmio::{self, Safe, VolAddress};
 
 /// A source of interrupts.

@@ -5,7 +5,7 @@ use core::fmt;
 use core::mem::{MaybeUninit, transmute_copy};
 
 use super::{Interrupt, dispatcher};
-use crate::hw::{barrier, mmio};
+use crate::hw::{barrier, masked, mmio};
 
 /// A value of 1, 2 or 4 bytes that any handler can read or write at any time, masking nothing.
 ///
@@ -140,38 +140,6 @@ impl<T> fmt::Debug for Shared<T> {
     }
 }
 
-/// Masks every interrupt, and tells whether they were let in before.
-#[inline(always)]
-fn mask() -> bool {
-    let were_let_in = mmio::IME.read() & 1 != 0;
-    // SAFETY: masking breaks no critical section.
-    unsafe { mmio::IME.write(0) };
-    // On a console, an interrupt already on its way can arrive just after the store.
-    mmio::IME.read();
-    barrier();
-    were_let_in
-}
-
-/// # Safety
-///
-/// `were_let_in` must come from the matching [`mask`].
-#[inline(always)]
-unsafe fn unmask(were_let_in: bool) {
-    barrier();
-    // SAFETY: this restores what the caller found.
-    unsafe { mmio::IME.write(were_let_in.into()) };
-}
-
-/// Runs `f` with every interrupt masked. More than some 30 cycles can make a raster effect late.
-#[inline(always)]
-pub(crate) fn masked<R>(f: impl FnOnce() -> R) -> R {
-    let were_let_in = mask();
-    let result = f();
-    // SAFETY: it is the matching call.
-    unsafe { unmask(were_let_in) };
-    result
-}
-
 /// False in a critical section and in the HBlank handler.
 pub(super) fn interrupts_are_let_in() -> bool {
     mmio::IME.read() & 1 != 0 && processor_status() & 0x80 == 0
@@ -200,12 +168,12 @@ mod critical {
     // SAFETY: there is one processor, and with IME clear nothing interrupts it.
     unsafe impl critical_section::Impl for Masked {
         unsafe fn acquire() -> bool {
-            super::mask()
+            crate::hw::mask::mask()
         }
 
         unsafe fn release(were_let_in: bool) {
             // SAFETY: the crate pairs the calls.
-            unsafe { super::unmask(were_let_in) }
+            unsafe { crate::hw::mask::unmask(were_let_in) }
         }
     }
 }
