@@ -97,6 +97,6 @@ pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
         elf.display()
     );
     files::write(output, rom.bytes())?;
-    eprintln!("{:>12} {} ({} bytes before padding)", "Wrote", output.display(), rom.used());
+    status!("Wrote", "{} ({} bytes before padding)", output.display(), rom.used());
     Ok(())
 }

@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::toolchain::Toolchain;
+
 pub const TARGET: &str = "thumbv4t-none-eabi";
 
 /// The cargo that started this program, or else the one on the path.
@@ -65,17 +67,24 @@ pub struct Program {
     pub manifest: PathBuf,
 }
 
+/// Runs a `cargo build` command for the GBA, and returns its message about each thing built.
+pub fn artifacts(build: &mut Command) -> Result<Vec<Value>> {
+    build.args(["--message-format=json-render-diagnostics", "--target", TARGET]);
+    // A procedural macro may print lines of its own among the messages.
+    let messages = output(build)?;
+    let messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    Ok(messages.filter(|message| message["reason"] == "compiler-artifact").collect())
+}
+
 /// Runs `cargo build` for the GBA with `arguments`.
 pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
-    let fixed = ["build", "--message-format=json-render-diagnostics", "--target", TARGET];
-    let messages = output(command().args(fixed).args(arguments))?;
-    let program = |line| {
-        let message: Value = serde_json::from_str(line).ok()?;
+    Toolchain::current()?.require_gba()?;
+    let program = |artifact: &Value| {
         Some(Program {
-            name: message["target"]["name"].as_str()?.into(),
-            elf: message["executable"].as_str()?.into(),
-            manifest: message["manifest_path"].as_str()?.into(),
+            name: artifact["target"]["name"].as_str()?.into(),
+            elf: artifact["executable"].as_str()?.into(),
+            manifest: artifact["manifest_path"].as_str()?.into(),
         })
     };
-    Ok(messages.lines().filter_map(program).collect())
+    Ok(artifacts(command().arg("build").args(arguments))?.iter().filter_map(program).collect())
 }

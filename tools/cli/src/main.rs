@@ -1,10 +1,19 @@
 //! The `vblank` command. Each subcommand is a module with `Args` and `run`.
 
+/// Reports progress in the manner of cargo.
+macro_rules! status {
+    ($verb:literal, $($message:tt)+) => {
+        eprintln!("{:>12} {}", $verb, format_args!($($message)+))
+    };
+}
+
 mod build;
 mod cargo;
 mod files;
 mod header;
 mod run;
+mod setup;
+mod toolchain;
 
 use std::process::ExitCode;
 
@@ -14,12 +23,14 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "vblank", version)]
 enum Command {
+    Setup(setup::Args),
     Build(build::Args),
     Run(run::Args),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
+        Command::Setup(args) => setup::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
     };
