@@ -1,6 +1,8 @@
 //! The procedural macros of `vblank`, which exports them.
 
 mod entry;
+#[allow(dead_code)]
+mod include;
 mod placement;
 
 use proc_macro::TokenStream;
