@@ -16,6 +16,8 @@ pub enum VideoError {
     Colors(u32),
     /// Too many separate things are loaded.
     TooManyLoaded,
+    /// Sixteen palette effects are running.
+    TooManyEffects,
     /// No video mode has a free layer of this kind beside the ones that exist.
     NoLayer,
     /// More tiles than a background can address.
@@ -56,6 +58,7 @@ impl fmt::Display for VideoError {
             Self::TooManyLoaded => f.write_str(
                 "over 160 tile sets, maps and sprites, or 48 palettes, are loaded: merge some",
             ),
+            Self::TooManyEffects => f.write_str("16 palette effects are running: end one"),
             Self::NoLayer => f.write_str(
                 "no layer is free: the screen holds 4 regular backgrounds, or 2 regular and 1 \
                  affine, or 2 affine, or 1 bitmap",

@@ -30,9 +30,9 @@ pub use data::{BitmapImage, Cell, Depth, Image, Pixels, TileData};
 pub use display::Display;
 pub use error::VideoError;
 pub use layers::{Layers, Priority};
-pub use palette::Palette;
+pub use palette::{Palette, Plane};
 pub use queue::QueueFull;
-pub use sprite::{Sprite, SpriteSheet};
+pub use sprite::SpriteSheet;
 pub use tiles::Tiles;
 pub use vram::Reserved;
 
