@@ -32,7 +32,7 @@ pub use error::VideoError;
 pub use layers::{Layers, Priority};
 pub use palette::{Palette, Plane};
 pub use queue::QueueFull;
-pub use sprite::SpriteSheet;
+pub use sprite::{Sprite, SpriteSheet};
 pub use tiles::Tiles;
 pub use vram::Reserved;
 
