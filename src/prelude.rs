@@ -2,5 +2,6 @@
 
 pub use crate::input::{Key, Keys};
 pub use crate::math::{Angle, Fixed, Rect, Vec2, fixed, vec2};
-pub use crate::video::{Background, Color, Display, Layers, Palette, Priority, rgb};
+pub use crate::video::sprite::{Animator, Sprite, SpriteSheet};
+pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Priority, rgb};
 pub use crate::{Error, Gba, info};

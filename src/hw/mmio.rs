@@ -28,8 +28,8 @@ macro_rules! registers {
     ($($offset:literal $name:ident: $value:ty, $read:ty, $write:ty, $doc:literal;)*) => {
         $(
             #[doc = $doc]
-            // SAFETY: the hardware has this register here, with this width and these rights.
             pub const $name: VolAddress<$value, $read, $write> =
+                // SAFETY: the hardware has this register here, with this width and these rights.
                 unsafe { VolAddress::new(0x0400_0000 + $offset) };
         )*
 
@@ -201,7 +201,8 @@ mod tests {
         let mgba = mgba_offsets();
         for &(name, address, _) in REGISTERS {
             let name = name.replace("RELOAD", "CNT_L");
-            let spellings = [name.clone(), format!("{name}_LO"), format!("{name}O"), format!("{name}I")];
+            let spellings =
+                [name.clone(), format!("{name}_LO"), format!("{name}O"), format!("{name}I")];
             let offset = spellings.iter().find_map(|spelling| mgba.get(spelling));
             assert_eq!(offset, Some(&(address - 0x0400_0000)), "{name}");
         }

@@ -40,7 +40,8 @@ mod tests {
     fn each_component_mixes_to_the_nearest_value() {
         for (a, b, level) in (0..32 * 32 * 33u32).map(|n| (n % 32, n / 32 % 32, n / 1024)) {
             let nearest = |a: u32, b: u32| {
-                (f64::from(a) + (f64::from(b) - f64::from(a)) * f64::from(level) / 32.0).round() as u8
+                (f64::from(a) + (f64::from(b) - f64::from(a)) * f64::from(level) / 32.0).round()
+                    as u8
             };
             let from = rgb(a as u8, b as u8, 31 - a as u8);
             let to = rgb(b as u8, a as u8, 31);

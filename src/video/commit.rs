@@ -33,6 +33,9 @@ pub(super) enum Rearm {
     Start,
 }
 
+type Step = fn(Main);
+type RearmStep = unsafe fn();
+
 const VBLANK_LINE: u16 = 160;
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
 const DEADLINE: u16 = 227;
@@ -53,8 +56,8 @@ pub(super) struct Frames {
     overrun: Atomic<u32>,
     /// The lines that the queue's contents will take.
     pub queue_lines: Atomic<u16>,
-    stages: [Atomic<Option<fn(Main)>>; 8],
-    rearm: [Atomic<Option<unsafe fn()>>; 3],
+    stages: [Atomic<Option<Step>>; 8],
+    rearm: [Atomic<Option<RearmStep>>; 3],
     pub log: MainOnly<Log>,
 }
 
@@ -81,7 +84,7 @@ pub(super) static FRAMES: Frames = Frames {
 };
 
 #[inline(always)]
-pub(super) fn enable(stage: Stage, step: fn(Main)) {
+pub(super) fn enable(stage: Stage, step: Step) {
     FRAMES.stages[stage as usize].set(Some(step));
 }
 
@@ -92,7 +95,7 @@ pub(super) fn disable(stage: Stage) {
 
 /// `step` may count on running in VBlank, with no other step of the commit under way.
 #[inline(always)]
-pub(super) fn enable_rearm(stage: Rearm, step: unsafe fn()) {
+pub(super) fn enable_rearm(stage: Rearm, step: RearmStep) {
     FRAMES.rearm[stage as usize].set(Some(step));
 }
 
@@ -182,7 +185,8 @@ fn in_vblank() {
         rearm(Rearm::UndoSplits);
         // An interrupt that was kept waiting leaves too little time: better late than torn.
         let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - FRAMES.queue_lines.get();
-        let in_time = mmio::VCOUNT.as_ptr().read_volatile().wrapping_sub(VBLANK_LINE) <= spare_lines;
+        let in_time =
+            mmio::VCOUNT.as_ptr().read_volatile().wrapping_sub(VBLANK_LINE) <= spare_lines;
         if request == Request::Picture && in_time {
             let main = Main::assume();
             registers(main).apply();

@@ -6,8 +6,8 @@
 use core::cell::{RefCell, RefMut};
 use core::fmt;
 
-use super::commit::{self, FRAMES, Stage};
 use super::Display;
+use super::commit::{self, FRAMES, Stage};
 use crate::hw::block::copy_halfwords;
 use crate::rt::{Main, MainOnly};
 

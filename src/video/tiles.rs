@@ -53,7 +53,11 @@ impl Tiles {
         let mut found = Err(no_room);
         for low in [0, CHARBLOCK, 2 * CHARBLOCK, 3 * CHARBLOCK] {
             let high = (low + reach).min(SPRITES_START);
-            found = Vram::take(main, &Request { len, align: tile, low, high, from_top: false }, no_room);
+            found = Vram::take(
+                main,
+                &Request { len, align: tile, low, high, from_top: false },
+                no_room,
+            );
             if found.is_ok() {
                 break;
             }
@@ -139,7 +143,9 @@ pub(super) fn write_words(main: Main, address: usize, words: &[u32]) -> Result<(
         let chunks = bytemuck::cast_slice::<u32, u16>(words).chunks(STAGING_HALFWORDS);
         for (chunk, address) in chunks.zip((address..).step_by(2 * STAGING_HALFWORDS)) {
             // SAFETY: the assertion above puts the chunk in VRAM.
-            unsafe { queue.stage(Area::run(address, chunk.len()), |to| to.copy_from_slice(chunk))? };
+            unsafe {
+                queue.stage(Area::run(address, chunk.len()), |to| to.copy_from_slice(chunk))?
+            };
         }
         Ok(())
     })

@@ -44,7 +44,8 @@ impl Map {
         let slot = Slot::take(main, if affine { Kind::Affine } else { Kind::Regular })?;
         let bytes = ((size.x * size.y) as u32) << u32::from(!affine);
         let len = bytes / UNIT;
-        let request = Request { len, align: SCREENBLOCK, low: 0, high: SPRITES_START, from_top: true };
+        let request =
+            Request { len, align: SCREENBLOCK, low: 0, high: SPRITES_START, from_top: true };
         let vram = Vram::take(main, &request, VideoError::BackgroundVram(bytes))?;
         let size_bits = match affine {
             true => u16::from(size.x > 16) + u16::from(size.x > 32) + u16::from(size.x > 64),
@@ -52,9 +53,20 @@ impl Map {
         };
         let screenblock = (vram.start() / SCREENBLOCK) as u16;
         let depth = tiles.depth() as u16;
-        slot.set_control(!0, tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14);
+        slot.set_control(
+            !0,
+            tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14,
+        );
         let offset = tiles.first() | bank << 12;
-        Ok(Self { slot, vram, tiles: tiles.clone(), palette: palette.clone(), size, affine, offset })
+        Ok(Self {
+            slot,
+            vram,
+            tiles: tiles.clone(),
+            palette: palette.clone(),
+            size,
+            affine,
+            offset,
+        })
     }
 
     /// Loads a picture into the corner of a new map, with its own palette unless one is given.

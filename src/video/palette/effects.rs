@@ -61,10 +61,25 @@ impl Flash {
 pub(super) enum Kind {
     /// A free place. It comes first so that the pool starts as zeros.
     None,
-    CrossFade { colors: &'static [Color], level: u8 },
-    Cycle { frames: u16, shift: u16, age: u16 },
-    Flash { flash: &'static Flash, frames: u16, set: u16, age: u16 },
-    Fade { color: Color, level: u8 },
+    CrossFade {
+        colors: &'static [Color],
+        level: u8,
+    },
+    Cycle {
+        frames: u16,
+        shift: u16,
+        age: u16,
+    },
+    Flash {
+        flash: &'static Flash,
+        frames: u16,
+        set: u16,
+        age: u16,
+    },
+    Fade {
+        color: Color,
+        level: u8,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -217,7 +232,12 @@ impl Effects {
 
     /// Moves on to the coming commit, and brings `shown` up to date in the banks that change, which
     /// it returns. `stale` are those that have changed for another reason.
-    pub fn advance(&mut self, base: &[Color; 512], shown: &mut [Color; 512], mut stale: u32) -> u32 {
+    pub fn advance(
+        &mut self,
+        base: &[Color; 512],
+        shown: &mut [Color; 512],
+        mut stale: u32,
+    ) -> u32 {
         let ended = self.retain(&mut |effect| {
             let changed = effect.advance();
             stale |= if changed == Some(true) { effect.banks() } else { 0 };
@@ -226,8 +246,10 @@ impl Effects {
         stale |= ended;
         let running = &self.list[..self.count];
         // An effect is redone whole, and with it every other that shares one of its banks.
-        while let Some(more) =
-            running.iter().map(Effect::banks).find(|banks| banks & stale != 0 && banks & !stale != 0)
+        while let Some(more) = running
+            .iter()
+            .map(Effect::banks)
+            .find(|banks| banks & stale != 0 && banks & !stale != 0)
         {
             stale |= more;
         }
@@ -293,7 +315,8 @@ mod tests {
                 Some(steps) if (10..20).contains(&index) => 10 + (index - steps % 10) % 10,
                 _ => index,
             };
-            let mut color = mix(base[from], *NIGHT.get(from).unwrap_or(&base[from]), self.cross_fade);
+            let mut color =
+                mix(base[from], *NIGHT.get(from).unwrap_or(&base[from]), self.cross_fade);
             let (since, frames) = self.flash;
             if let Some(nth) = [3, 19].iter().position(|&entry| entry == index) {
                 let set = SETS[(now - since) / 2 % 3];
@@ -364,7 +387,8 @@ mod tests {
 
     #[test]
     fn the_seventeenth_effect_is_refused() {
-        let fade = |start| Effect { start, len: 1, kind: Kind::Fade { color: Color::RED, level: 1 } };
+        let fade =
+            |start| Effect { start, len: 1, kind: Kind::Fade { color: Color::RED, level: 1 } };
         let mut effects = Effects::new();
         assert!((0..16).all(|start| effects.set(fade(start), true).is_ok()));
         assert_eq!(effects.set(fade(16), true), Err(VideoError::TooManyEffects));

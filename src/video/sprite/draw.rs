@@ -57,12 +57,13 @@ impl Display {
         let (x, y, plain) = (position.x as u32, position.y as u32, &sprite.plain);
         let frame = oam::frame(self.main);
         let count = frame.count.get();
-        if matches!(transform, None)
+        if transform.is_none()
             && (x < WIDTH as u32) & (y < HEIGHT as u32)
             && (picture < plain.count) & (count < oam::SPRITES)
         {
             let shape = plain.shape | style & !DOUBLE_SIZE | x << 16 | y;
-            frame.entries[count].set(Entry(shape, first_tile + picture as u32 * plain.step | order));
+            frame.entries[count]
+                .set(Entry(shape, (first_tile + picture as u32 * plain.step) | order));
             frame.count.set(count + 1);
             return Ok(());
         }
@@ -79,8 +80,9 @@ fn place(main: Main, placed: &Placed<'_>) -> Result<(), DrawError> {
     }
     let picture = &sprite.sheet.pictures[placed.picture];
     let depth = sprite.sheet.tiles.depth() as u32;
-    let skipped = if matches!(sprite.stream, None) { (picture.first_tile as u32) << depth } else { 0 };
-    let base = Entry(placed.style | depth * COLORS_256, placed.first_tile + skipped | placed.order);
+    let skipped = if sprite.stream.is_none() { (picture.first_tile as u32) << depth } else { 0 };
+    let base =
+        Entry(placed.style | (depth * COLORS_256), (placed.first_tile + skipped) | placed.order);
     let (count, matrices) = (frame.count.get(), frame.matrix_count.get());
     let mut result = match placed.transform {
         None => place_regular(frame, placed, picture, base),
@@ -89,7 +91,7 @@ fn place(main: Main, placed: &Placed<'_>) -> Result<(), DrawError> {
     if let (Ok(()), Some(stream), true) = (result, &sprite.stream, frame.count.get() != count) {
         result = sprite.stream_picture(stream, placed.picture);
     }
-    if let Err(_) = result {
+    if result.is_err() {
         frame.count.set(count);
         frame.matrix_count.set(matrices);
     }
@@ -114,7 +116,7 @@ fn place_regular(
     picture: &Picture,
     base: Entry,
 ) -> Result<(), DrawError> {
-    let (size, depth) = (placed.sprite.sheet.size, base.0 / COLORS_256 & 1);
+    let (size, depth) = (placed.sprite.sheet.size, (base.0 / COLORS_256) & 1);
     let mut parts = picture.parts;
     while let [part, others @ ..] = parts {
         parts = others;
@@ -144,12 +146,13 @@ pub(super) fn place_affine(
     for (term, flip) in terms.iter_mut().zip([FLIP_X, FLIP_X, FLIP_Y, FLIP_Y]) {
         *term = if base.0 & flip == 0 { *term } else { term.saturating_neg() };
     }
-    let (size, depth) = (placed.sprite.sheet.size, base.0 / COLORS_256 & 1);
+    let (size, depth) = (placed.sprite.sheet.size, (base.0 / COLORS_256) & 1);
     let doubled = i32::from(base.0 & DOUBLE_SIZE != 0);
     for part in picture.parts {
         // In half pixels, from the picture's centre to the part's.
         let (width, height) = (i32::from(part.width), i32::from(part.height));
-        let offset = (2 * i32::from(part.x) + width - size.x, 2 * i32::from(part.y) + height - size.y);
+        let offset =
+            (2 * i32::from(part.x) + width - size.x, 2 * i32::from(part.y) + height - size.y);
         let Some((dx, dy)) = on_screen(terms, offset) else { continue };
         let (width, height) = (width << doubled, height << doubled);
         let x = placed.position.x.wrapping_add((size.x + dx - width + 1) >> 1);

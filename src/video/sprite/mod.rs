@@ -168,8 +168,10 @@ impl Sprite {
                 .map(|count| usize::from(count) * tiles.depth().words_per_tile());
             let words = &tiles.pixels().words().unwrap_or_default()[first..][..count];
             // SAFETY: the block has room for the largest picture.
-            queue::write(self.vram.main, |queue| unsafe { queue.refer(self.vram.address(), words) })
-                .map_err(|_| DrawError::QueueFull)?;
+            queue::write(self.vram.main, |queue| unsafe {
+                queue.refer(self.vram.address(), words)
+            })
+            .map_err(|_| DrawError::QueueFull)?;
             stream.picture.set(Some(index));
         }
         stream.drawn_for.set(commit);
@@ -199,6 +201,6 @@ impl Plain {
         };
         let depth = sheet.tiles.depth() as u32;
         let count = (0..).zip(sheet.pictures).take_while(in_step).count();
-        Self { count, step: step << depth, shape: part.shape | depth * oam::COLORS_256 }
+        Self { count, step: step << depth, shape: part.shape | (depth * oam::COLORS_256) }
     }
 }

@@ -91,7 +91,11 @@ impl Frame {
     /// The entry that was drawn `index`th.
     #[inline(always)]
     pub fn entry(&self, index: usize) -> &Cell<Entry> {
-        if index < SPRITES { &self.entries[index] } else { &self.slow().spill[(index - SPRITES) % SPILL] }
+        if index < SPRITES {
+            &self.entries[index]
+        } else {
+            &self.slow().spill[(index - SPRITES) % SPILL]
+        }
     }
 
     /// Adds an entry, if there is room.

@@ -108,7 +108,9 @@ impl<'a> Placed<'a> {
     #[track_caller]
     pub fn palette(self, palette: &Palette) -> Self {
         match palette.first_bank(Plane::Sprites, self.sprite.sheet.tiles.depth()) {
-            Ok(bank) => Self { first_tile: self.first_tile & 0xFFF | u32::from(bank) << 12, ..self },
+            Ok(bank) => {
+                Self { first_tile: self.first_tile & 0xFFF | u32::from(bank) << 12, ..self }
+            }
             Err(error) => panic!("{error}"),
         }
     }
