@@ -1,1 +1,40 @@
-//! Headless mGBA with strict hardware checks.
+//! Gameplay tests for Game Boy Advance ROMs: headless mGBA, with checks for what a console would
+//! punish and an emulator forgives.
+//!
+//! ```no_run
+//! use vblank_emu::{Keys, Rom, rgb};
+//!
+//! let mut gba = Rom::open("target/thumbv4t-none-eabi/release/game")?.boot()?;
+//! gba.run_until_log("title", 60);
+//! gba.press(Keys::START);
+//! assert!(gba.run(120).worst_busy() < 100_000);
+//! assert_eq!(gba.picture().pixel(120, 80), rgb(31, 0, 0));
+//! # Ok::<(), vblank_emu::Error>(())
+//! ```
+//!
+//! This crate does not link to libmgba. The first boot compiles a small program against the
+//! installed libmgba 0.10, with the C compiler named by `CC` and the flags in `CFLAGS` and
+//! `LDFLAGS`, and keeps it in the user's cache folder.
+
+mod check;
+mod console;
+mod error;
+mod frame;
+mod keys;
+mod picture;
+mod profile;
+mod rom;
+mod runner;
+mod symbols;
+mod test;
+
+pub use check::{Check, Fault};
+pub use console::{Console, Level, Log};
+pub use error::Error;
+pub use frame::{Frame, Frames};
+pub use keys::{KeyScript, Keys};
+pub use picture::{Picture, rgb};
+pub use profile::{Profile, Sample};
+pub use rom::Rom;
+pub use symbols::Location;
+pub use test::Test;

@@ -1,0 +1,55 @@
+/* Runs a frame one instruction at a time, and accounts for its cycles. */
+
+static struct {
+	uint32_t idle; /* halted, with no DMA running */
+	uint32_t dma;
+} spent;
+
+static bool profiling;
+static void (*plain_dma_step)(struct mTiming*, void*, uint32_t);
+
+/* mGBA moves one unit per event, and leaves the time of the next in `when`. */
+static void dma_step(struct mTiming* timing, void* context, uint32_t lateness) {
+	struct GBADMA* channel = &gba->memory.dma[gba->memory.activeDMA];
+	bool finished = !(channel->nextCount & 0xFFFFF);
+	uint32_t began = channel->nextCount == channel->count ? now() : (uint32_t) channel->when;
+	plain_dma_step(timing, context, lateness);
+	if (!finished) spent.dma += channel->when - began;
+}
+
+static void install_dma_clock(void) {
+	plain_dma_step = gba->memory.dmaEvent.callback;
+	gba->memory.dmaEvent.callback = dma_step;
+}
+
+static void run_instruction(void) {
+	current_address = next_address();
+	uint32_t following = current_address + instruction_size(), began = gba->cpu->cycles;
+	Site site = profiling ? current_site() : 0;
+	ARMRun(gba->cpu);
+	if (site) sites[site].cycles += (uint32_t) gba->cpu->cycles - began;
+	check_stack();
+	if (next_address() != following) follow_jump(following);
+}
+
+/* The display, timers, DMA, and the start of an interrupt. */
+static void run_events(void) {
+	bool halted = gba->cpu->halted;
+	uint32_t resume_at = next_address(), began = now() - spent.dma;
+	gba->cpu->irqh.processEvents(gba->cpu);
+	if (halted) spent.idle += now() - spent.dma - began;
+	if (next_address() != resume_at) enter(0, resume_at);
+}
+
+/* Runs to the next start of VBlank, and returns the cycles that passed. */
+static uint32_t run_frame(void) {
+	uint32_t began = now(), frame = gba->video.frameCounter;
+	memset(&spent, 0, sizeof spent);
+	memset(&watched, 0, sizeof watched);
+	watched.lowest_sp = UINT32_MAX;
+	while ((uint32_t) gba->video.frameCounter == frame) {
+		while (gba->cpu->cycles < gba->cpu->nextEvent) run_instruction();
+		run_events();
+	}
+	return now() - began;
+}

@@ -1,0 +1,304 @@
+//! A running console.
+
+use std::collections::HashSet;
+use std::{fmt, mem};
+
+use crate::error::or_fail;
+use crate::runner::{Body, Event, Request, Runner};
+use crate::symbols::Backtrace;
+use crate::{Check, Error, Fault, Frame, Frames, Keys, Location, Picture, Profile, Rom, Sample};
+
+const IWRAM: u32 = 0x0300_0000;
+/// Where the BIOS starts the main stack.
+const BIOS_STACK_TOP: u32 = 0x0300_7F00;
+
+/// How much a logged message matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[allow(missing_docs)]
+pub enum Level {
+    Error,
+    Warn,
+    Info,
+    Debug,
+}
+
+/// A line that the ROM logged.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Log {
+    /// The frame in which it came.
+    pub frame: u32,
+    /// How much it matters.
+    pub level: Level,
+    /// What it says.
+    pub text: String,
+}
+
+/// An emulated console with a ROM in it, made by [`Rom::boot`]. It runs only when told to.
+///
+/// # Panics
+///
+/// It is made for tests: whatever runs frames panics on a failed [`Check`] that is not
+/// [allowed](Self::allow), except [`try_step`](Self::try_step). Any method panics if mGBA crashes.
+pub struct Console {
+    rom: Rom,
+    runner: Runner,
+    allowed: HashSet<Check>,
+    keys: Keys,
+    frame: u32,
+    logs: Vec<Log>,
+    /// How many of `logs` a wait has looked at.
+    logs_awaited: usize,
+    audio: Vec<u8>,
+    /// The backtrace at the end of the last frame.
+    position: Vec<u32>,
+}
+
+impl Console {
+    /// The rate of [`take_audio`](Self::take_audio), in hertz.
+    pub const SAMPLE_RATE: u32 = 32_768;
+
+    pub(crate) fn boot(rom: Rom) -> Result<Self, Error> {
+        let mut runner = Runner::start()?;
+        let stack_bottom = rom.symbols.address("__stack_bottom").unwrap_or(IWRAM);
+        let irq_stack_bottom = rom.symbols.address("__stack_top").unwrap_or(IWRAM);
+        let words = [rom.junk_seed, stack_bottom, irq_stack_bottom, rom.image.len() as u32];
+        runner.ask(Request::Boot, &words, &[&rom.image, &rom.save])?;
+        Ok(Self {
+            rom,
+            runner,
+            allowed: HashSet::new(),
+            keys: Keys::NONE,
+            frame: 0,
+            logs: Vec::new(),
+            logs_awaited: 0,
+            audio: Vec::new(),
+            position: Vec::new(),
+        })
+    }
+
+    /// Switches the console off and on. Only the save memory and the allowed checks are kept.
+    #[track_caller]
+    pub fn restart(&mut self) {
+        let rom = self.rom.clone().with_save(self.save());
+        *self = Self { allowed: mem::take(&mut self.allowed), ..or_fail(Self::boot(rom)) };
+    }
+
+    /// Lets `check` fail from now on.
+    pub fn allow(&mut self, check: Check) {
+        self.allowed.insert(check);
+    }
+
+    /// Holds exactly `keys` from the next frame on.
+    pub fn hold(&mut self, keys: Keys) {
+        self.keys = keys;
+    }
+
+    /// Runs a frame with `keys` held too, and another without them.
+    #[track_caller]
+    pub fn press(&mut self, keys: Keys) {
+        let held = self.keys;
+        self.hold(held | keys);
+        self.step();
+        self.hold(held);
+        self.step();
+    }
+
+    /// Raises the cartridge's interrupt line.
+    #[track_caller]
+    pub fn raise_game_pak_interrupt(&mut self) {
+        self.ask(Request::CartridgeInterrupt, &[], &[]);
+    }
+
+    /// How many frames have run, which is the number of the next.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// Runs to the next start of VBlank.
+    ///
+    /// # Errors
+    ///
+    /// The frame's first fault that is not allowed. The frame has still run to its end.
+    pub fn try_step(&mut self) -> Result<Frame, Error> {
+        let (mut answer, events) = self.runner.ask(Request::Frame, &[self.keys.bits().into()], &[])?;
+        let stack_top = self.rom.symbols.address("__stack_top").unwrap_or(BIOS_STACK_TOP);
+        let frame = Frame {
+            number: self.frame,
+            busy: answer.word(),
+            dma: answer.word(),
+            stack: stack_top.saturating_sub(answer.word()),
+            latest_hblank_write: answer.word(),
+        };
+        self.position = answer.backtrace();
+        self.audio.extend_from_slice(answer.rest());
+        let mut first_fault = None;
+        for event in events {
+            let fault = self.record(event);
+            first_fault = first_fault.or(fault);
+        }
+        self.frame += 1;
+        first_fault.map_or(Ok(frame), |fault| Err(Error::Fault(fault)))
+    }
+
+    fn record(&mut self, event: Event) -> Option<Fault> {
+        let (check, addresses, message) = match event {
+            Event::Fault(mut body) => {
+                (Check::ALL[body.word() as usize], body.backtrace(), body.text())
+            }
+            Event::Log(mut body) => {
+                // mGBA has a bit for each level, from fatal up.
+                let level = match body.word() {
+                    ..=2 => Level::Error,
+                    4 => Level::Warn,
+                    8 => Level::Info,
+                    _ => Level::Debug,
+                };
+                let (addresses, text) = (body.backtrace(), body.text());
+                self.logs.push(Log { frame: self.frame, level, text: text.clone() });
+                if level != Level::Error || !text.starts_with("panic") {
+                    return None;
+                }
+                (Check::Panic, addresses, text)
+            }
+        };
+        (!self.allowed.contains(&check)).then(|| {
+            let backtrace = self.rom.symbols.blame(&addresses);
+            Fault { check, frame: self.frame, message, backtrace }
+        })
+    }
+
+    /// Runs to the next start of VBlank.
+    #[track_caller]
+    pub fn step(&mut self) -> Frame {
+        or_fail(self.try_step())
+    }
+
+    /// Runs `frames` frames.
+    #[track_caller]
+    pub fn run(&mut self, frames: u32) -> Frames {
+        or_fail((0..frames).map(|_| self.try_step()).collect())
+    }
+
+    /// Runs to the end of the frame that logs a line starting with `start`, and returns the line.
+    ///
+    /// It goes on from the line that the last call found, so the line may have come already.
+    ///
+    /// # Panics
+    ///
+    /// If `limit` frames pass without one.
+    #[track_caller]
+    pub fn run_until_log(&mut self, start: &str, limit: u32) -> Log {
+        let deadline = self.frame.saturating_add(limit);
+        loop {
+            while let Some(log) = self.logs.get(self.logs_awaited) {
+                self.logs_awaited += 1;
+                if log.text.starts_with(start) {
+                    return log.clone();
+                }
+            }
+            if self.frame == deadline {
+                let latest: Vec<_> = self.logs.iter().rev().take(8).rev().map(|it| &it.text).collect();
+                let position = self.position();
+                panic!(
+                    "{start:?} was not logged in {limit} frames; the log ends with {latest:?}{}",
+                    Backtrace(&position)
+                );
+            }
+            self.step();
+        }
+    }
+
+    /// Calls `run`, which steps the console and returns those frames, and counts their cycles.
+    #[track_caller]
+    pub fn profile(&mut self, run: impl FnOnce(&mut Self) -> Frames) -> Profile {
+        self.ask(Request::Profile, &[], &[]);
+        let frames = run(self);
+        let mut answer = self.ask(Request::Profile, &[], &[]);
+        let mut locator = self.rom.symbols.locator();
+        let mut samples = Vec::new();
+        while !answer.rest().is_empty() {
+            let cycles = u64::from(answer.word()) | u64::from(answer.word()) << 32;
+            samples.push(Sample { backtrace: locator.backtrace(&answer.backtrace()), cycles });
+        }
+        Profile { frames, samples }
+    }
+
+    /// What the last frame drew.
+    #[track_caller]
+    pub fn picture(&mut self) -> Picture {
+        Picture(bytemuck::pod_collect_to_vec(self.ask(Request::Picture, &[], &[]).rest()))
+    }
+
+    /// Everything logged since boot.
+    pub fn logs(&self) -> &[Log] {
+        &self.logs
+    }
+
+    /// The sound since the last call, as left and right samples at [`SAMPLE_RATE`](Self::SAMPLE_RATE).
+    pub fn take_audio(&mut self) -> Vec<[i16; 2]> {
+        bytemuck::pod_collect_to_vec(&mem::take(&mut self.audio))
+    }
+
+    /// The save memory, as a `.sav` file holds it. It is empty if the ROM has never had any.
+    #[track_caller]
+    pub fn save(&mut self) -> Vec<u8> {
+        self.ask(Request::Save, &[], &[]).rest().into()
+    }
+
+    /// [`Rom::address_of`] for the ROM that is running.
+    #[track_caller]
+    pub fn address_of(&self, name: &str) -> u32 {
+        or_fail(self.rom.address_of(name))
+    }
+
+    /// The integer or array at `address`. A write-only register gives what was last written to it.
+    #[track_caller]
+    pub fn read<T: bytemuck::AnyBitPattern>(&mut self, address: u32) -> T {
+        bytemuck::pod_read_unaligned(&self.read_bytes(address, size_of::<T>()))
+    }
+
+    /// The `length` bytes from `address` on.
+    #[track_caller]
+    pub fn read_bytes(&mut self, address: u32, length: usize) -> Vec<u8> {
+        assert!(length <= 32 << 20, "no memory of the console holds {length} bytes");
+        self.ask(Request::Read, &[address, length as u32], &[]).rest().into()
+    }
+
+    /// The value of the static that [`Rom::address_of`] finds by `name`.
+    #[track_caller]
+    pub fn read_static<T: bytemuck::AnyBitPattern>(&mut self, name: &str) -> T {
+        self.read(self.address_of(name))
+    }
+
+    /// Changes EWRAM or IWRAM.
+    ///
+    /// # Panics
+    ///
+    /// If `value` would not lie in either.
+    #[track_caller]
+    pub fn write<T: bytemuck::NoUninit>(&mut self, address: u32, value: T) {
+        let end = u64::from(address) + size_of::<T>() as u64;
+        assert!(
+            matches!((address, end), (0x0200_0000.., ..=0x0204_0000) | (IWRAM.., ..=0x0300_8000)),
+            "{address:#010x} to {end:#010x} is not in EWRAM or IWRAM"
+        );
+        self.ask(Request::Write, &[address], &[bytemuck::bytes_of(&value)]);
+    }
+
+    /// Where the processor was at the end of the last frame.
+    pub(crate) fn position(&self) -> Vec<Location> {
+        self.rom.symbols.blame(&self.position)
+    }
+
+    #[track_caller]
+    fn ask(&mut self, request: Request, words: &[u32], data: &[&[u8]]) -> Body {
+        or_fail(self.runner.ask(request, words, data)).0
+    }
+}
+
+impl fmt::Debug for Console {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Console").field("frame", &self.frame).finish_non_exhaustive()
+    }
+}

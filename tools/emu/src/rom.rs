@@ -1,0 +1,111 @@
+//! A cartridge, and the state in which the console finds it.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::{fmt, fs};
+
+use crate::symbols::Symbols;
+use crate::{Console, Error, Test};
+
+const START: u32 = 0x0800_0000;
+
+/// A cartridge, ready to boot any number of times.
+#[derive(Clone)]
+pub struct Rom {
+    pub(crate) image: Arc<Vec<u8>>,
+    pub(crate) symbols: Arc<Symbols>,
+    pub(crate) save: Vec<u8>,
+    pub(crate) junk_seed: u32,
+}
+
+impl Rom {
+    /// Reads an ELF or a `.gba` file.
+    ///
+    /// An ELF is laid out as by `vblank build`. Its symbols let faults name functions and lines,
+    /// and tell where the stack must end; without them, that is the bottom of IWRAM.
+    ///
+    /// # Errors
+    ///
+    /// If the file is neither.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let read = || -> Result<_, Box<dyn std::error::Error>> {
+            let file = fs::read(&path)?;
+            if vblank_rom::is_elf(&file) {
+                let image = vblank_rom::Rom::from_elf(&file, &Default::default())?;
+                return Ok((image.bytes().to_vec(), Symbols::from_elf(&file)?));
+            }
+            // A header starts with a branch, and has one fixed byte.
+            if !(0xC0..=32 << 20).contains(&file.len()) || file[3] != 0xEA || file[0xB2] != 0x96 {
+                return Err("neither an ELF nor a GBA ROM of at most 32 MiB".into());
+            }
+            Ok((file, Symbols::default()))
+        };
+        let (image, symbols) = read().map_err(|reason| Error::file(path.as_ref(), reason))?;
+        Ok(Self { image: image.into(), symbols: symbols.into(), save: Vec::new(), junk_seed: 1 })
+    }
+
+    /// Starts with `save` in the save memory, which is otherwise blank. It is the contents of a
+    /// `.sav` file, or what [`Console::save`] returned.
+    #[must_use]
+    pub fn with_save(self, save: impl Into<Vec<u8>>) -> Self {
+        Self { save: save.into(), ..self }
+    }
+
+    /// Chooses other junk for RAM, video memory and the processor's registers to start with.
+    #[must_use]
+    pub fn with_junk(self, seed: u32) -> Self {
+        Self { junk_seed: seed, ..self }
+    }
+
+    /// Switches the console on. No instruction has run yet.
+    ///
+    /// # Errors
+    ///
+    /// If the headless runner cannot be built. The message says what to install.
+    pub fn boot(&self) -> Result<Console, Error> {
+        Console::boot(self.clone())
+    }
+
+    /// The `#[vblank::test]` functions, by name, or `None` if `cargo test` did not build this.
+    pub fn tests(&self) -> Option<Vec<Test>> {
+        Test::find_all(self)
+    }
+
+    /// The address of a static or a function, named by as much of its path as tells it apart:
+    /// `"SCORE"` or `"game::hud::SCORE"`.
+    ///
+    /// # Errors
+    ///
+    /// If there is not exactly one.
+    pub fn address_of(&self, name: &str) -> Result<u32, Error> {
+        match &self.symbols.named(name)[..] {
+            [symbol] => Ok(symbol.address),
+            [] => Err(Error::Invalid(format!(
+                "there is no symbol {name:?}: open the ELF and not the .gba, and mark a static \
+                 #[used] so that the compiler keeps it whole"
+            ))),
+            several => {
+                let names: Vec<_> = several.iter().map(|symbol| &symbol.name).collect();
+                Err(Error::Invalid(format!("{name:?} could be any of {names:?}")))
+            }
+        }
+    }
+
+    pub(crate) fn bytes_at(&self, address: u32, length: u32) -> Option<&[u8]> {
+        self.image.get(address.checked_sub(START)? as usize..)?.get(..length as usize)
+    }
+
+    /// The same cartridge, with start-up jumping to `function` in place of `main`.
+    pub(crate) fn starting_at(&self, function: u32) -> Option<Self> {
+        let offset = self.symbols.address("__vblank_entry")?.checked_sub(START)? as usize;
+        let mut image = self.image.to_vec();
+        *image.get_mut(offset..)?.first_chunk_mut()? = function.to_le_bytes();
+        Some(Self { image: image.into(), ..self.clone() })
+    }
+}
+
+impl fmt::Debug for Rom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rom").field("size", &self.image.len()).finish_non_exhaustive()
+    }
+}
