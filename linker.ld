@@ -17,6 +17,9 @@ __stack_top = 0x03007E00;
 /* Override with `-Clink-arg=--defsym=__stack_reserve=BYTES`. */
 PROVIDE(__stack_reserve = 4096);
 
+/* A file of tests needs no `main`. */
+PROVIDE(__vblank_main = 0);
+
 SECTIONS {
   .text : {
     KEEP(*(.vblank.header))
@@ -66,6 +69,9 @@ SECTIONS {
 
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }
+
+ASSERT(__vblank_main != 0 || __vblank_tests_end > __vblank_tests_start, "
+vblank: the program has nowhere to start. Mark a function #[vblank::entry], or #[vblank::test].")
 
 ASSERT(__stack_bottom + __stack_reserve <= __stack_top, "
 vblank: IWRAM is full. Its 32 KiB hold statics, #[iwram] functions and the stack (4 KiB reserved).

@@ -15,7 +15,7 @@ pub mod video;
 
 pub use peripherals::Gba;
 pub use rt::Error;
-pub use vblank_macros::{entry, ewram, iwram};
+pub use vblank_macros::{entry, ewram, iwram, test};
 
 /// The same few cases on every run, so that a property test is quick and never flaky.
 #[cfg(test)]

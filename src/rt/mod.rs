@@ -6,6 +6,8 @@ pub mod log;
 #[cfg(target_os = "none")]
 mod panic;
 mod state;
+#[doc(hidden)]
+pub mod test;
 
 pub use error::Error;
 pub(crate) use state::{Main, MainOnly, State};

@@ -87,9 +87,10 @@ __vblank_start:
     str     r0, [r5, #0x208]        @ IME
     msr     cpsr_c, #0x1F
     mov     r7, #0                  @ ends a debugger's backtrace
-    ldr     r0, =__vblank_main
+    ldr     r0, __vblank_entry
     bx      r0
-    .ltorg
+__vblank_entry:                     @ the test runner puts a test's address here
+    .word   __vblank_main
     .popsection
 
 @ Sums the words r0..r1 at the slowest and at the retail wait states, and keeps the retail ones only

@@ -14,6 +14,7 @@ mod header;
 mod run;
 mod setup;
 mod toolchain;
+mod test;
 
 use std::process::ExitCode;
 

@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::{build, files, header};
+use crate::{build, files, header, test};
 
 /// Plays an ELF or a ROM in mGBA, or runs an ELF's tests. This is cargo's runner.
 ///
@@ -38,6 +38,9 @@ pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
     let contents = files::read(&file)?;
     if !vblank_rom::is_elf(&contents) && file.extension().is_some_and(|it| it == "gba") {
         return play(&file, &arguments);
+    }
+    if let Some(tests) = vblank_emu::Rom::open(&file)?.tests() {
+        return Ok(test::run(tests, arguments));
     }
     let rom = file.with_extension("gba");
     build::convert(&file, &header::of_elf(&file)?, &rom)?;

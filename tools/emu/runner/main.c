@@ -83,7 +83,7 @@ static void frame(uint32_t keys) {
 
 static void put_picture(void) {
 	static uint16_t pixels[PIXELS];
-	for (int at = 0; at < PIXELS; at++) pixels[at] = M_RGB8_TO_RGB5(screen[at]);
+	for (int at = 0; at < PIXELS; at++) pixels[at] = M_RGB8_TO_BGR5(screen[at]);
 	put(pixels, sizeof pixels);
 }
 

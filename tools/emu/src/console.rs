@@ -44,6 +44,7 @@ pub struct Console {
     rom: Rom,
     runner: Runner,
     allowed: HashSet<Check>,
+    stack_top: u32,
     keys: Keys,
     frame: u32,
     logs: Vec<Log>,
@@ -61,13 +62,15 @@ impl Console {
     pub(crate) fn boot(rom: Rom) -> Result<Self, Error> {
         let mut runner = Runner::start()?;
         let stack_bottom = rom.symbols.address("__stack_bottom").unwrap_or(IWRAM);
-        let irq_stack_bottom = rom.symbols.address("__stack_top").unwrap_or(IWRAM);
+        let stack_top = rom.symbols.address("__stack_top");
+        let irq_stack_bottom = stack_top.unwrap_or(IWRAM);
         let words = [rom.junk_seed, stack_bottom, irq_stack_bottom, rom.image.len() as u32];
         runner.ask(Request::Boot, &words, &[&rom.image, &rom.save])?;
         Ok(Self {
             rom,
             runner,
             allowed: HashSet::new(),
+            stack_top: stack_top.unwrap_or(BIOS_STACK_TOP),
             keys: Keys::NONE,
             frame: 0,
             logs: Vec::new(),
@@ -121,13 +124,13 @@ impl Console {
     ///
     /// The frame's first fault that is not allowed. The frame has still run to its end.
     pub fn try_step(&mut self) -> Result<Frame, Error> {
-        let (mut answer, events) = self.runner.ask(Request::Frame, &[self.keys.bits().into()], &[])?;
-        let stack_top = self.rom.symbols.address("__stack_top").unwrap_or(BIOS_STACK_TOP);
+        let (mut answer, events) =
+            self.runner.ask(Request::Frame, &[self.keys.bits().into()], &[])?;
         let frame = Frame {
             number: self.frame,
             busy: answer.word(),
             dma: answer.word(),
-            stack: stack_top.saturating_sub(answer.word()),
+            stack: self.stack_top.saturating_sub(answer.word()),
             latest_hblank_write: answer.word(),
         };
         self.position = answer.backtrace();
@@ -198,7 +201,8 @@ impl Console {
                 }
             }
             if self.frame == deadline {
-                let latest: Vec<_> = self.logs.iter().rev().take(8).rev().map(|it| &it.text).collect();
+                let latest: Vec<_> =
+                    self.logs.iter().rev().take(8).rev().map(|it| &it.text).collect();
                 let position = self.position();
                 panic!(
                     "{start:?} was not logged in {limit} frames; the log ends with {latest:?}{}",

@@ -186,7 +186,8 @@ mod tests {
         });
 
         let panic = catch_unwind(|| actual.assert_matches(&expected)).unwrap_err();
-        let (summary, folder) = panic.downcast_ref::<String>().unwrap().split_once("\nsee ").unwrap();
+        let (summary, folder) =
+            panic.downcast_ref::<String>().unwrap().split_once("\nsee ").unwrap();
         assert_eq!(
             summary,
             "2 pixels differ, on lines 0 to 159; the first, at x = 5, is [1, 2, 3] and should be \

@@ -71,6 +71,16 @@ impl Rom {
         Test::find_all(self)
     }
 
+    /// The `#[vblank::test]` function whose path within its crate is `name`.
+    ///
+    /// # Errors
+    ///
+    /// If there is none.
+    pub fn test(&self, name: &str) -> Result<Test, Error> {
+        let test = self.tests().into_iter().flatten().find(|test| test.name() == name);
+        test.ok_or_else(|| Error::Invalid(format!("the ROM has no test {name:?}")))
+    }
+
     /// The address of a static or a function, named by as much of its path as tells it apart:
     /// `"SCORE"` or `"game::hud::SCORE"`.
     ///

@@ -28,7 +28,13 @@ impl Location {
     pub(crate) fn is_plumbing(&self) -> bool {
         let file = self.source.as_ref().map_or(String::new(), |(file, _)| file.replace('\\', "/"));
         let functions = ["core::", "__rustc::", "vblank::rt::log::", "vblank::rt::panic::"];
-        let files = ["/core/src/", "/voladdress-", "src/rt/log.rs", "src/rt/panic/", "src/rt/irq/shared.rs"];
+        let files = [
+            "/core/src/",
+            "/voladdress-",
+            "src/rt/log.rs",
+            "src/rt/panic/",
+            "src/rt/irq/shared.rs",
+        ];
         functions.iter().any(|start| self.function.starts_with(start))
             || files.iter().any(|part| file.contains(part))
     }

@@ -3,24 +3,22 @@
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Error, ItemFn, Result, ReturnType, Type};
+use syn::{Error, ItemFn, Result, ReturnType, Signature, Type};
+
+use crate::test;
 
 pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
     if !options.is_empty() {
         return Err(Error::new_spanned(options, "#[entry] takes no options"));
     }
     let signature = &main.sig;
-    let name = &signature.ident;
-    let call = match signature.inputs.len() {
-        0 => quote!(#name()),
-        1 => quote!(#name(gba)),
-        _ => return Err(Error::new_spanned(&signature.inputs, "take `gba: Gba`, or nothing")),
-    };
+    let call = call(signature)?;
     let body = match &signature.output {
-        ReturnType::Type(_, output) if matches!(**output, Type::Never(_)) => call,
+        _ if never_returns(signature) => call,
         ReturnType::Type(_, output) => quote_spanned!(output.span()=> ::vblank::rt::finish(#call)),
         ReturnType::Default => quote!(#call; ::vblank::rt::finish(::core::result::Result::Ok(()))),
     };
+    let marker = test::record(&quote!(::vblank::rt::test::Record::MARKER));
     // The block keeps the function out of the game's reach, so that it runs once.
     Ok(quote! {
         #main
@@ -33,6 +31,21 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
                 let gba = unsafe { ::vblank::Gba::steal() };
                 #body
             }
+            #marker
         };
     })
+}
+
+/// Calls the function, with `gba` if it takes that.
+pub fn call(signature: &Signature) -> Result<TokenStream> {
+    let name = &signature.ident;
+    match signature.inputs.len() {
+        0 => Ok(quote!(#name())),
+        1 => Ok(quote!(#name(gba))),
+        _ => Err(Error::new_spanned(&signature.inputs, "take `gba: Gba`, or nothing")),
+    }
+}
+
+pub fn never_returns(signature: &Signature) -> bool {
+    matches!(&signature.output, ReturnType::Type(_, output) if matches!(**output, Type::Never(_)))
 }

@@ -4,6 +4,7 @@ mod entry;
 #[allow(dead_code)]
 mod include;
 mod placement;
+mod test;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
@@ -17,6 +18,22 @@ use placement::Ram;
 #[proc_macro_attribute]
 pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
     report(entry::expand(options.into(), &parse_macro_input!(main)))
+}
+
+/// Marks a test that `cargo test` runs on the emulated console, from a fresh boot and under the
+/// hardware checks. Its target needs `harness = false` in `Cargo.toml`.
+///
+/// It takes `gba: Gba` or nothing, and returns nothing or a `Result`. `#[should_panic]` and
+/// `#[ignore]` work as usual.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `frames = 3000` | The time limit, which is otherwise 600 frames |
+/// | `keys = "10:a+up,20:"` | Holds A and Up from frame 10 after boot until frame 20 |
+/// | `allow(late_write, ..)` | Lets hardware checks fail, by the names that their failures show |
+#[proc_macro_attribute]
+pub fn test(options: TokenStream, test: TokenStream) -> TokenStream {
+    report(test::expand(options.into(), parse_macro_input!(test)))
 }
 
 /// Puts a function or a static in IWRAM, the fast 32 KiB, where statics are by default.

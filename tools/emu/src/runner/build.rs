@@ -39,7 +39,8 @@ fn build() -> io::Result<PathBuf> {
     let folder = cache.join("vblank");
     let runner = folder.join(format!("runner-{:016x}", hasher.finish()));
     if !runner.exists() {
-        fs::create_dir_all(&folder).map_err(|error| io::Error::other(Error::file(&folder, error)))?;
+        fs::create_dir_all(&folder)
+            .map_err(|error| io::Error::other(Error::file(&folder, error)))?;
         // Other processes may be doing the same, and none may see half a program.
         let draft = runner.with_extension(process::id().to_string());
         compile(compiler().args(flags("LDFLAGS")).args(["-lmgba", "-o"]).arg(&draft))?;
@@ -61,7 +62,8 @@ fn compiler() -> Command {
 
 /// Feeds the source to `compiler`, and returns its output.
 fn compile(compiler: &mut Command) -> io::Result<Vec<u8>> {
-    let child = compiler.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let child =
+        compiler.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     let program = Path::new(compiler.get_program());
     let mut child = child.map_err(|error| io::Error::other(Error::file(program, error)))?;
     let mut input = child.stdin.take().expect("it is piped");

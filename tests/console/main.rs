@@ -1,0 +1,6 @@
+//! Tests that run on the emulated console, a module for each topic.
+
+#![no_std]
+#![no_main]
+
+mod start;

@@ -1,0 +1,70 @@
+//! Builds and boots the project's ROMs for the tests in `tests/roms`.
+//!
+//! `VBLANK_ROMS` names a folder of examples that are built already. `VBLANK_PROFILE` names the
+//! cargo profile, which is otherwise `release`.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+
+use serde_json::Value;
+pub use vblank_emu::*;
+
+/// The root of the repository.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).expect("this is tests/host")
+}
+
+fn profile() -> String {
+    env::var("VBLANK_PROFILE").unwrap_or_else(|_| "release".into())
+}
+
+/// Whether the ROMs are release builds, for which alone the cycle and size budgets hold.
+pub fn is_release() -> bool {
+    profile() == "release"
+}
+
+/// Boots the example or benchmark `name`.
+#[track_caller]
+pub fn example(name: &str) -> Console {
+    Rom::open(example_elf(name)).unwrap().boot().unwrap()
+}
+
+/// Boots the function of `tests/scenarios` whose path is `name`.
+#[track_caller]
+pub fn scenario(name: &str) -> Console {
+    Rom::open(test_elf("scenarios")).unwrap().test(name).unwrap().boot().unwrap()
+}
+
+/// The ELF of the example or benchmark `name`.
+pub fn example_elf(name: &str) -> PathBuf {
+    match env::var_os("VBLANK_ROMS") {
+        Some(folder) => root().join(folder).join(name).with_extension("elf"),
+        None => build("--example", name),
+    }
+}
+
+/// The ELF of the `[[test]]` target `name`.
+pub fn test_elf(name: &str) -> PathBuf {
+    build("--test", name)
+}
+
+fn build(kind: &'static str, name: &str) -> PathBuf {
+    static BUILT: Mutex<BTreeMap<(&str, String), PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let elf = built.entry((kind, name.into())).or_insert_with(|| {
+        let output = Command::new(env!("CARGO"))
+            .current_dir(root())
+            .args(["build", "--message-format=json-render-diagnostics", "--profile", &profile()])
+            .args([kind, name])
+            .output()
+            .expect("cargo starts");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+        let mut programs = messages.filter_map(|it| Some(it.ok()?["executable"].as_str()?.into()));
+        programs.next().expect("cargo names what it built")
+    });
+    elf.clone()
+}

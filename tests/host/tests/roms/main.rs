@@ -1,0 +1,3 @@
+//! Tests that boot a ROM and look at it from outside, a module for each topic.
+
+mod checks;

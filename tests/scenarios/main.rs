@@ -1,0 +1,8 @@
+//! Small programs for the tests in `tests/host` to boot by name and look at, a module for each
+//! topic. They share one ROM because linking is slow. Many never end or fail on purpose, so
+//! `cargo test` leaves them out.
+
+#![no_std]
+#![no_main]
+
+mod checks;
