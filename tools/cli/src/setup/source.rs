@@ -56,10 +56,9 @@ fn from_conda(toolchain: &Toolchain, record: &mut Record, time_limit: Duration) 
         .args(["create", "--yes", "--quiet", "--no-deps", "--override-channels"])
         .args(["--channel=conda-forge", &format!("rust-src=={release}"), "--prefix"])
         .arg(&prefix)
-        // These keep its cache and its list of environments out of the user's home.
+        // These keep its cache out of the user's home.
         .env("MAMBA_ROOT_PREFIX", record.scratch().join("mamba"))
-        .env("CONDA_PKGS_DIRS", record.scratch().join("packages"))
-        .env("MAMBA_REGISTER_ENVS", "false");
+        .env("CONDA_PKGS_DIRS", record.scratch().join("packages"));
     run_within(time_limit, &mut micromamba)?;
     record.install(Item::CondaSource, &prefix.join("lib/rustlib/src"))
 }
