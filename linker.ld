@@ -14,7 +14,7 @@ MEMORY {
 __irq_stack_top = 0x03007FA0;
 __stack_top = 0x03007E00;
 
-/* Override with `-Clink-arg=--defsym=__stack_reserve=BYTES`. */
+/* Override with `-Clink-arg=--defsym=__stack_reserve=BYTES`, ahead of `-Clink-arg=-Tlinker.ld`. */
 PROVIDE(__stack_reserve = 4096);
 
 /* A file of tests needs no `main`. */
@@ -66,6 +66,9 @@ SECTIONS {
     __bss_end = .;
   } > iwram AT> iwram
   __stack_bottom = __bss_end;
+
+  /* What `vblank size` knows of assets. It stays in the ELF. */
+  .vblank_assets 0 (INFO) : { KEEP(*(.vblank_assets)) }
 
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }

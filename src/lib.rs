@@ -7,6 +7,8 @@ extern crate self as vblank;
 
 pub mod hw;
 pub mod input;
+#[cfg(doctest)]
+mod manual;
 pub mod math;
 mod peripherals;
 pub mod prelude;

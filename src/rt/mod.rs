@@ -1,6 +1,8 @@
 //! The runtime: start-up, interrupts, logging and panics.
 
 mod error;
+#[cfg(all(feature = "alloc", target_os = "none"))]
+mod heap;
 pub mod irq;
 pub mod log;
 #[cfg(target_os = "none")]

@@ -31,7 +31,7 @@ pub struct Selection {
     /// Only this example.
     #[arg(long, value_name = "NAME")]
     example: Vec<String>,
-    /// The cargo profile.
+    /// The cargo profile. The ROMs of any but release go in target/roms/PROFILE.
     #[arg(long, default_value = "release")]
     profile: String,
     /// More arguments for `cargo build`, such as --features.
@@ -76,8 +76,12 @@ pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
         anyhow::bail!("two programs would be {}.gba; rename one of them", pair[0].name);
     }
     let workspace = Workspace::of(&programs[0].manifest)?;
+    let mut roms = workspace.roms();
+    if selection.profile != "release" {
+        roms.push(&selection.profile);
+    }
     for Program { name, elf, manifest } in &programs {
-        let rom = output.clone().unwrap_or_else(|| workspace.roms().join(format!("{name}.gba")));
+        let rom = output.clone().unwrap_or_else(|| roms.join(format!("{name}.gba")));
         convert(elf, &header::of_program(&workspace, manifest, name)?, &rom)?;
         if output.is_none() {
             // Beside its ROM, the ELF gives names to a profile or a failed check.

@@ -13,6 +13,7 @@ mod files;
 mod header;
 mod run;
 mod setup;
+mod size;
 mod toolchain;
 mod test;
 
@@ -27,6 +28,7 @@ enum Command {
     Setup(setup::Args),
     Build(build::Args),
     Run(run::Args),
+    Size(size::Args),
 }
 
 fn main() -> ExitCode {
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Command::Setup(args) => setup::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
+        Command::Size(args) => size::run(args),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -56,9 +56,13 @@ fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
         ensure!(status.success(), "{} ended with {status}", emulator.display());
         return Ok(ExitCode::SUCCESS);
     }
-    for mgba in MGBA {
+    play_in_first_of(MGBA, &rom, arguments)
+}
+
+fn play_in_first_of(programs: &[&str], rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
+    for mgba in programs {
         // The levels from fatal to debug carry the game's log.
-        match Command::new(mgba).args(["--log-level", "31"]).args(arguments).arg(&rom).status() {
+        match Command::new(mgba).args(["--log-level", "31"]).args(arguments).arg(rom).status() {
             Ok(status) if status.success() => return Ok(ExitCode::SUCCESS),
             Ok(status) => bail!("{mgba} ended with {status}"),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -70,4 +74,17 @@ fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
          https://mgba.io, or set VBLANK_EMULATOR to an emulator's path. The ROM is {}",
         rom.display()
     )
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_missing_emulator_names_the_next_step_and_the_rom() {
+        let error = super::play_in_first_of(&["./no-mgba"], "cave.gba".as_ref(), &[]).unwrap_err();
+        let message = error.to_string();
+        assert!(
+            message.contains("apt install mgba-qt") && message.ends_with("cave.gba"),
+            "{message}"
+        );
+    }
 }

@@ -93,11 +93,31 @@ impl Include {
     /// constant it has no address of its own, so the compiler merges equal ones.
     pub fn slice(&mut self, item: TokenStream, size: usize, bytes: &[u8]) -> TokenStream {
         let (len, count, bytes) = (bytes.len(), bytes.len() / size, Literal::byte_string(bytes));
+        let note = self.size_note(len);
         quote!({
+            const BYTES: &[u8; #len] = #bytes;
+            #note
             const DATA: &[#item] =
-                &unsafe { ::core::mem::transmute::<[u8; #len], [#item; #count]>(*#bytes) };
+                &unsafe { ::core::mem::transmute::<[u8; #len], [#item; #count]>(*BYTES) };
             DATA
         })
+    }
+
+    /// Tells `vblank size` which file `BYTES` came from, in a section that stays out of the ROM.
+    fn size_note(&self, len: usize) -> TokenStream {
+        let path = self.path.strip_prefix(root()).unwrap_or(&self.path);
+        let head = format!("{}\0{len}\0", path.display());
+        let (head_len, head) = (head.len(), Literal::byte_string(head.as_bytes()));
+        quote! {
+            #[cfg(target_os = "none")]
+            const _: () = {
+                #[repr(C)]
+                struct Note([u8; #head_len], [u8; #len]);
+                #[used]
+                #[unsafe(link_section = ".vblank_assets")]
+                static NOTE: Note = Note(*#head, *BYTES);
+            };
+        }
     }
 
     /// A `&'static [u32]`.

@@ -1,0 +1,11 @@
+//! The README and the pages of docs/, so that their code is compiled with the doctests.
+
+macro_rules! pages {
+    ($($name:ident = $path:literal,)*) => {$(
+        #[doc = include_str!(concat!("../", $path))]
+        mod $name {}
+    )*};
+}
+
+pages! {
+}

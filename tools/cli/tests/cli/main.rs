@@ -1,0 +1,9 @@
+//! The tool, run as a user runs it. Its stand-ins for other programs are shell scripts.
+
+#![cfg(unix)]
+
+mod convert;
+mod linker;
+mod setup;
+mod size;
+mod support;

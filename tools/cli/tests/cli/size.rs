@@ -1,0 +1,53 @@
+//! `vblank size`, on a program whose sizes are known. Assets are in game.rs.
+
+use std::fs;
+
+use crate::support::{Outcome, assert_has, filler, folder, link, vblank};
+
+const CALLS: &str = r#"
+use core::hint::black_box;
+#[inline(never)] fn slow(x: usize) -> usize { black_box(x) + 1 }
+#[inline(never)] #[unsafe(link_section = ".iwram.a")] fn near(x: usize) -> usize { black_box(x) + 2 }
+
+#[unsafe(link_section = ".iwram.b")] #[instruction_set(arm::a32)]
+fn arm_strays(x: usize) -> usize { slow(x) * 3 }
+#[unsafe(link_section = ".iwram.c")]
+fn thumb_strays(x: usize) -> usize { slow(x) * 5 }
+#[unsafe(link_section = ".iwram.d")] #[instruction_set(arm::a32)]
+fn stays(x: usize) -> usize { near([1, 5, 7][x]) * 7 }
+
+#[used] static KEPT: [fn(usize) -> usize; 3] = [arm_strays, thumb_strays, stays];
+"#;
+
+#[test]
+fn regions_and_symbols_have_their_sizes() {
+    let folder = folder();
+    let statics = [
+        filler("TABLE", ".rodata", 3000),
+        filler("FAST", ".iwram.data", 1024),
+        filler("SCRATCH", ".bss", 7168),
+        filler("LEVEL", ".bss.ewram", 65536),
+    ];
+    link(folder.path(), &statics.concat(), &[]).passes();
+    let said = vblank(&folder, &["size", "tiny", "--top=1"]).passes();
+    let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&words, &format!("ROM {} 33554432 0.0% padded to 524288", 196 + 3000 + 1024));
+    assert_has(&words, &format!("IWRAM 8192 32768 25.0% leaves {} for the stack", 0x7E00 - 8192));
+    assert_has(&words, "EWRAM 65536 262144 25.0%");
+    assert_has(&words, "ROM 3000 tiny::TABLE Largest symbols in IWRAM 7168 tiny::SCRATCH Largest");
+    assert!(words.ends_with("EWRAM 65536 tiny::LEVEL"), "{said}");
+}
+
+#[test]
+fn a_call_from_iwram_to_rom_is_a_warning_unless_it_panics() {
+    let folder = folder();
+    link(folder.path(), CALLS, &[]).passes();
+    let elf = folder.path().join("tiny");
+    // A ROM's name leads to the ELF beside it.
+    fs::rename(&elf, elf.with_extension("elf")).unwrap();
+    let said = vblank(&folder, &["size", "tiny.gba"]).passes();
+    let warnings: Vec<_> = said.lines().filter_map(|line| line.strip_prefix("warning: ")).collect();
+    let expected = ["arm_strays", "thumb_strays"]
+        .map(|caller| format!("tiny::{caller} is in IWRAM and calls tiny::slow in ROM"));
+    assert_eq!(warnings, expected);
+}
