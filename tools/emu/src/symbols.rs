@@ -24,19 +24,11 @@ pub struct Location {
 }
 
 impl Location {
-    /// Whether this only carries out what its caller asked for: a volatile access, a log, a panic.
-    pub(crate) fn is_plumbing(&self) -> bool {
+    /// Whether this only carries out what its caller asked for, such as a volatile access.
+    fn is_plumbing(&self) -> bool {
         let file = self.source.as_ref().map_or(String::new(), |(file, _)| file.replace('\\', "/"));
-        let functions = ["core::", "__rustc::", "vblank::rt::log::", "vblank::rt::panic::"];
-        let files = [
-            "/core/src/",
-            "/voladdress-",
-            "src/rt/log.rs",
-            "src/rt/panic/",
-            "src/rt/irq/shared.rs",
-        ];
-        functions.iter().any(|start| self.function.starts_with(start))
-            || files.iter().any(|part| file.contains(part))
+        self.function.starts_with("core::")
+            || ["/library/core/src/", "/voladdress-"].iter().any(|part| file.contains(part))
     }
 }
 
@@ -140,6 +132,8 @@ impl Symbols {
     /// The backtrace of `addresses`, from the first function that is responsible for them.
     pub fn blame(&self, addresses: &[u32]) -> Vec<Location> {
         let mut backtrace = self.locator().backtrace(addresses);
+        let panic = backtrace.iter().rposition(|it| it.function.starts_with("core::panicking::"));
+        backtrace.drain(..panic.unwrap_or(0));
         backtrace.drain(..backtrace.iter().position(|it| !it.is_plumbing()).unwrap_or(0));
         backtrace
     }
