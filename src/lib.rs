@@ -12,6 +12,7 @@ mod manual;
 pub mod math;
 mod peripherals;
 pub mod prelude;
+pub mod room;
 pub mod rt;
 pub mod video;
 

@@ -150,7 +150,7 @@ impl InUse {
 
 /// One of the four background layers, owned.
 #[derive(Debug)]
-pub(super) struct Slot {
+pub(crate) struct Slot {
     main: Main,
     index: u8,
 }
@@ -158,7 +158,7 @@ pub(super) struct Slot {
 impl Slot {
     /// Takes a free layer, and makes it visible with no scroll or transform.
     #[inline]
-    pub fn take(main: Main, kind: Kind) -> Result<Self, VideoError> {
+    pub(super) fn take(main: Main, kind: Kind) -> Result<Self, VideoError> {
         let in_use = IN_USE.get(main).get();
         let index = in_use.free_layer(kind).ok_or(VideoError::NoLayer)?;
         let slot = Self { main, index: index as u8 };

@@ -102,6 +102,13 @@ fn queue(main: Main) -> RefMut<'static, Queue> {
     QUEUE.get(main).borrow_mut()
 }
 
+/// How many commits there have been, and whether the display is blank: what tells a caller which
+/// VRAM it may write without the queue.
+#[inline(always)]
+pub(crate) fn screen(main: Main) -> (u32, bool) {
+    (FRAMES.log.get(main).commits.get(), commit::is_blank(main))
+}
+
 /// Queues all of the writes that `add` makes or, if one is refused, none.
 #[inline]
 pub(crate) fn write(

@@ -72,7 +72,7 @@ impl AffineBackground {
 
     /// Repeats the map past its edges, where it is otherwise transparent.
     pub fn set_wrap(&mut self, wrap: bool) {
-        self.map.slot.set_control(1 << 13, u16::from(wrap) << 13);
+        self.map.set_wrap(wrap);
     }
 
     /// Changes one cell, through the draw queue. The position wraps around.

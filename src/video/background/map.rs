@@ -5,7 +5,7 @@ use crate::rt::Main;
 use crate::video::allocator::Request;
 use crate::video::layers::{Kind, Slot};
 use crate::video::palette::Plane;
-use crate::video::queue::{self, Area, Queue, QueueFull, store_byte};
+use crate::video::queue::{self, Area, QueueFull, store_byte};
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
 use crate::video::{Cell, Depth, Display, Image, Palette, Tiles, VideoError};
 
@@ -14,7 +14,7 @@ const SCREENBLOCK: u32 = 64;
 
 #[derive(Debug)]
 pub(crate) struct Map {
-    pub(in crate::video) slot: Slot,
+    pub slot: Slot,
     vram: Vram,
     pub tiles: Tiles,
     pub palette: Palette,
@@ -136,33 +136,36 @@ impl Map {
         }
     }
 
-    /// Queues the cells of `area`, which wraps around. `fill` gives the hardware entries of each
-    /// piece of it, row after row.
-    pub fn stage(
-        &self,
-        queue: &mut Queue,
-        area: Rect<i32>,
-        fill: &mut dyn FnMut(Rect<i32>, &mut [u16]),
-    ) -> Result<(), QueueFull> {
-        // Within a block of this size, rows are evenly spaced in VRAM.
-        let block = self.size.x.min(32);
-        let stride = if self.affine { self.size.x as u16 } else { 64 };
-        let mut y = area.y;
-        while y < area.bottom() {
-            let height = (block - (y & (block - 1))).min(area.bottom() - y);
-            let mut x = area.x;
-            while x < area.right() {
-                let width = (block - (x & (block - 1))).min(area.right() - x);
-                let (address, piece) = (self.address(x, y), Rect::new(x, y, width, height));
-                let (rows, bytes) = (height as u16, self.affine);
-                let to = Area { address, width: width as u16, rows, stride, bytes };
-                // SAFETY: the piece lies within one block of the map.
-                unsafe { queue.stage(to, |entries| fill(piece, entries))? };
-                x += width;
-            }
-            y += height;
+    /// Cuts `area`, which wraps around, into pieces whose rows are evenly spaced
+    /// in VRAM.
+    #[inline]
+    pub fn pieces(&self, area: Rect<i32>) -> impl Iterator<Item = Rect<i32>> {
+        let last = self.size.x.min(32) - 1;
+        let (mut x, mut y) = (area.x, area.y);
+        core::iter::from_fn(move || {
+            let (right, bottom) =
+                (area.right().min((x | last) + 1), area.bottom().min((y | last) + 1));
+            let piece = Rect::new(x, y, right - x, bottom - y);
+            (x, y) = if right < area.right() { (right, y) } else { (area.x, bottom) };
+            (piece.width > 0 && piece.height > 0).then_some(piece)
+        })
+    }
+
+    /// Where one of the [`pieces`](Self::pieces) is.
+    #[inline]
+    pub fn area(&self, piece: Rect<i32>) -> Area {
+        Area {
+            address: self.address(piece.x, piece.y),
+            width: piece.width as u16,
+            rows: piece.height as u16,
+            stride: if self.affine { self.size.x as u16 } else { 64 },
+            bytes: self.affine,
         }
-        Ok(())
+    }
+
+    /// Repeats an affine map past its edges, or not.
+    pub fn set_wrap(&self, wrap: bool) {
+        self.slot.set_control(1 << 13, u16::from(wrap) << 13);
     }
 
     /// Queues `area`, with the cell for each index counted row after row.
@@ -175,7 +178,7 @@ impl Map {
         let corner = vec2(area.x & (self.size.x - 1), area.y & (self.size.y - 1));
         let area = Rect { x: corner.x, y: corner.y, ..area };
         let count = self.tiles.count();
-        let mut fill = |piece: Rect<i32>, entries: &mut [u16]| {
+        let fill = |piece: Rect<i32>, entries: &mut [u16]| {
             let mut first = (piece.y - area.y) * area.width + piece.x - area.x;
             for row in entries.chunks_mut(piece.width as usize) {
                 for (index, entry) in (first as usize..).zip(row) {
@@ -186,7 +189,12 @@ impl Map {
                 first += area.width;
             }
         };
-        queue::write(self.main(), |queue| self.stage(queue, area, &mut fill))
+        queue::write(self.main(), |queue| {
+            self.pieces(area).try_for_each(|piece| {
+                // SAFETY: the piece lies within the map.
+                unsafe { queue.stage(self.area(piece), |entries| fill(piece, entries)) }
+            })
+        })
     }
 }
 

@@ -1,0 +1,315 @@
+//! A room as it lies in ROM. `include_room!` builds one; a game can too.
+
+use super::object::same_text;
+use super::{Metatile, Metatiles, Object, Properties, Terrain, TileAnimation};
+use crate::math::{Fixed, Vec2, vec2};
+use crate::video::{Color, Priority, TileData};
+
+/// The longest side of a room in tiles: as far as an affine background's origin reaches.
+const MAX_SIDE: usize = 1 << 16;
+pub(super) const MAX_LAYERS: usize = 8;
+
+/// One layer of a [`RoomData`].
+#[derive(Clone, Copy, Debug)]
+pub struct RoomLayer {
+    pub(super) cells: &'static [Metatile],
+    pub(super) name: &'static str,
+    pub(super) offset: Vec2<i32>,
+    pub(super) parallax: Vec2<Fixed>,
+    pub(super) priority: Priority,
+    pub(super) drawn: bool,
+    pub(super) terrain: bool,
+}
+
+impl RoomLayer {
+    /// A layer of `cells`, row after row, that moves with the camera, behind sprites.
+    #[must_use]
+    pub const fn new(cells: &'static [Metatile]) -> Self {
+        Self {
+            cells,
+            name: "",
+            offset: vec2(0, 0),
+            parallax: vec2(Fixed::ONE, Fixed::ONE),
+            priority: Priority::Back,
+            drawn: true,
+            terrain: true,
+        }
+    }
+
+    /// The same with a name for [`RoomData::layer`].
+    #[must_use]
+    pub const fn with_name(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// The same drawn this many pixels to the right and down. Its terrain does not move.
+    #[must_use]
+    pub const fn with_offset(self, offset: Vec2<i32>) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// The same scrolling `factor` times as far as the camera.
+    #[must_use]
+    pub const fn with_parallax(self, factor: Vec2<Fixed>) -> Self {
+        Self { parallax: factor, ..self }
+    }
+
+    /// The same at another priority than [`Priority::Back`].
+    #[must_use]
+    pub const fn with_priority(self, priority: Priority) -> Self {
+        Self { priority, ..self }
+    }
+
+    /// The same as terrain only: it is not drawn, and takes no background.
+    #[must_use]
+    pub const fn hidden(self) -> Self {
+        Self { drawn: false, ..self }
+    }
+
+    /// The same as a picture only: collision looks only at cells that the game changes.
+    #[must_use]
+    pub const fn without_terrain(self) -> Self {
+        Self { terrain: false, ..self }
+    }
+}
+
+/// A room: tiles, colours, metatiles, layers of cells, and what the game needs to know about them.
+///
+/// Keep it in a `static`, and show it with [`Room::load`](super::Room::load).
+#[derive(Clone, Copy, Debug)]
+pub struct RoomData {
+    pub(super) metatiles: Metatiles,
+    /// In cells.
+    pub(super) size: Vec2<i32>,
+    pub(super) size_in_tiles: Vec2<i32>,
+    pub(super) layers: &'static [RoomLayer],
+    pub(super) tiles: TileData,
+    pub(super) colors: &'static [Color],
+    pub(super) backdrop: Option<Color>,
+    pub(super) flipped: bool,
+    pub(super) affine: bool,
+    pub(super) whole: bool,
+    pub(super) terrain: &'static [Option<&'static Terrain>],
+    pub(super) animations: &'static [TileAnimation],
+    names: &'static [(&'static str, Metatile)],
+    objects: &'static [Object],
+    properties: Properties,
+}
+
+impl RoomData {
+    /// A regular room of `layers`, from back to front, each `width` cells to a row. `colors` holds
+    /// its banks one after another, or its up to 256 colours. The first tile shows wherever a
+    /// layer does not reach.
+    ///
+    /// # Panics
+    ///
+    /// If a cell's metatile or a metatile's tile is past the last, the layers differ in size or are
+    /// not whole rows, none is drawn, there are over 8, or a side is over 524,288 pixels. In a
+    /// constant that is a compile error.
+    #[must_use]
+    pub const fn new(
+        tiles: TileData,
+        colors: &'static [Color],
+        metatiles: Metatiles,
+        width: usize,
+        layers: &'static [RoomLayer],
+    ) -> Self {
+        let (mut rest, mut flipped) = (layers, false);
+        while let [layer, others @ ..] = rest {
+            let mut cells = layer.cells;
+            while let [cell, others @ ..] = cells {
+                assert!(metatiles.index(*cell) < metatiles.count, "a metatile is past the last");
+                flipped |= cell.is_flipped() && layer.drawn;
+                cells = others;
+            }
+            rest = others;
+        }
+        // SAFETY: every cell was checked above.
+        unsafe { Self::with_checked_cells(tiles, colors, metatiles, width, layers, flipped) }
+    }
+
+    /// [`new`](Self::new) for `include_room!`: the compiler takes seconds to check a large room.
+    ///
+    /// # Safety
+    ///
+    /// Every cell's metatile must be in the table.
+    #[doc(hidden)]
+    #[must_use]
+    pub const unsafe fn with_checked_cells(
+        tiles: TileData,
+        colors: &'static [Color],
+        metatiles: Metatiles,
+        width: usize,
+        layers: &'static [RoomLayer],
+        flipped: bool,
+    ) -> Self {
+        assert!(metatiles.tiles_needed <= tiles.count(), "a metatile's tile is past the last");
+        assert!(!layers.is_empty() && layers.len() <= MAX_LAYERS, "a room has 1 to 8 layers");
+        let cells = layers[0].cells.len();
+        assert!(cells > 0 && cells.is_multiple_of(width), "the cells are not whole rows");
+        let (mut rest, mut drawn) = (layers, false);
+        while let [layer, others @ ..] = rest {
+            assert!(layer.cells.len() == cells, "the layers differ in size");
+            (rest, drawn) = (others, drawn || layer.drawn);
+        }
+        assert!(drawn, "every layer is hidden");
+        let (height, sides) = (cells / width, metatiles.sides);
+        assert!(
+            width <= MAX_SIDE / sides.x.tiles as usize
+                && height <= MAX_SIDE / sides.y.tiles as usize,
+            "a room's side is at most 524288 pixels"
+        );
+        let size = vec2(width as i32, height as i32);
+        Self {
+            metatiles,
+            size,
+            size_in_tiles: vec2(size.x * sides.x.tiles, size.y * sides.y.tiles),
+            layers,
+            tiles,
+            colors,
+            backdrop: None,
+            flipped: flipped || metatiles.flipped,
+            affine: false,
+            whole: false,
+            terrain: &[],
+            animations: &[],
+            names: &[],
+            objects: &[],
+            properties: Properties::new(&[]),
+        }
+    }
+
+    /// The same on affine backgrounds, which take 256-colour tiles and no flips. Up to 1,024 pixels
+    /// a side it is kept [`whole`](Self::whole).
+    #[must_use]
+    pub const fn affine(self) -> Self {
+        let fits = self.size_in_tiles.x <= 128 && self.size_in_tiles.y <= 128;
+        Self { affine: true, whole: self.whole || fits, ..self }
+    }
+
+    /// The same with all of it in VRAM, not streamed, so that raster effects can scroll it freely.
+    /// A regular room can then be 512 pixels a side at most, and repeats every 256 or 512.
+    #[must_use]
+    pub const fn whole(self) -> Self {
+        Self { whole: true, ..self }
+    }
+
+    /// The same with a colour for its transparent pixels, which loading it makes the backdrop.
+    #[must_use]
+    pub const fn with_backdrop(self, color: Color) -> Self {
+        Self { backdrop: Some(color), ..self }
+    }
+
+    /// The same with each metatile's terrain, by index. Those past the end have none.
+    #[must_use]
+    pub const fn with_terrain(self, terrain: &'static [Option<&'static Terrain>]) -> Self {
+        Self { terrain, ..self }
+    }
+
+    /// The same with tiles that [`Room::animate`](super::Room::animate) changes.
+    #[must_use]
+    pub const fn with_animations(self, animations: &'static [TileAnimation]) -> Self {
+        Self { animations, ..self }
+    }
+
+    /// The same with names for [`metatile`](Self::metatile).
+    #[must_use]
+    pub const fn with_names(self, names: &'static [(&'static str, Metatile)]) -> Self {
+        Self { names, ..self }
+    }
+
+    /// The same with objects.
+    #[must_use]
+    pub const fn with_objects(self, objects: &'static [Object]) -> Self {
+        Self { objects, ..self }
+    }
+
+    /// The same with properties of its own.
+    #[must_use]
+    pub const fn with_properties(self, properties: Properties) -> Self {
+        Self { properties, ..self }
+    }
+
+    /// The width and height, in pixels.
+    #[must_use]
+    pub const fn size(&self) -> Vec2<i32> {
+        vec2(8 * self.size_in_tiles.x, 8 * self.size_in_tiles.y)
+    }
+
+    /// The width and height, in cells.
+    #[must_use]
+    pub const fn size_in_cells(&self) -> Vec2<i32> {
+        self.size
+    }
+
+    /// The width and height of one cell, in pixels.
+    #[must_use]
+    pub const fn cell_size(&self) -> Vec2<i32> {
+        vec2(8 * self.metatiles.sides.x.tiles, 8 * self.metatiles.sides.y.tiles)
+    }
+
+    /// The cell that holds `pixel`, which may be outside the room.
+    #[inline]
+    #[must_use]
+    pub fn cell_at(&self, pixel: Vec2<i32>) -> Vec2<i32> {
+        let sides = &self.metatiles.sides;
+        vec2(sides.x.cell(pixel.x >> 3), sides.y.cell(pixel.y >> 3))
+    }
+
+    /// The colours.
+    #[must_use]
+    pub const fn colors(&self) -> &'static [Color] {
+        self.colors
+    }
+
+    /// The index of the first layer called `name`.
+    #[must_use]
+    pub const fn layer(&self, name: &str) -> Option<usize> {
+        let mut index = 0;
+        while index < self.layers.len() {
+            if same_text(self.layers[index].name, name) {
+                return Some(index);
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// The metatile called `name`: in Tiled, the tile whose property `metatile` is `name`.
+    #[must_use]
+    pub const fn metatile(&self, name: &str) -> Option<Metatile> {
+        let mut rest = self.names;
+        while let [(candidate, metatile), others @ ..] = rest {
+            if same_text(candidate, name) {
+                return Some(*metatile);
+            }
+            rest = others;
+        }
+        None
+    }
+
+    /// The objects, in the order of the map's file.
+    #[must_use]
+    pub const fn objects(&self) -> &'static [Object] {
+        self.objects
+    }
+
+    /// The first object called `name`.
+    #[must_use]
+    pub const fn object(&self, name: &str) -> Option<&'static Object> {
+        let mut rest = self.objects;
+        while let [object, others @ ..] = rest {
+            if same_text(object.name, name) {
+                return Some(object);
+            }
+            rest = others;
+        }
+        None
+    }
+
+    /// The room's own properties.
+    #[must_use]
+    pub const fn properties(&self) -> Properties {
+        self.properties
+    }
+}

@@ -1,0 +1,32 @@
+//! Why a cell could not be changed.
+
+use core::fmt;
+
+use super::changes::CAPACITY;
+use crate::video::{QueueFull, VideoError};
+
+/// Why a room's cell could not be changed. Nothing was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CellError {
+    /// The draw queue cannot take it before the next commit.
+    QueueFull,
+    /// 1,024 cells of the loaded rooms already differ from those in ROM.
+    TooManyChanges,
+    /// The metatile is flipped, and the room is affine.
+    AffineFlip,
+}
+
+impl fmt::Display for CellError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::QueueFull => QueueFull.fmt(f),
+            Self::TooManyChanges => {
+                write!(f, "{CAPACITY} cells have been changed: put some back, or reload the room")
+            }
+            Self::AffineFlip => VideoError::AffineFlip.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for CellError {}

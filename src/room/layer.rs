@@ -1,0 +1,276 @@
+//! One drawn layer of a loaded room: a hardware map that holds all of it, or a window on it.
+//!
+//! A streamed map is a ring that is a little larger than its window. So a window that moves a
+//! little writes only to entries that are not on screen, and can do that at once. Anything more
+//! goes through the draw queue.
+
+use super::grid::Grid;
+use super::paint::Target;
+use super::{RoomData, RoomLayer};
+use crate::math::{BgAffine, Fixed, Matrix, Rect, Vec2, vec2};
+use crate::video::background::map::Map;
+use crate::video::queue::{Area, Queue};
+use crate::video::{HEIGHT, QueueFull, VideoError, WIDTH};
+
+/// The tiles that the screen can touch.
+const REGULAR_WINDOW: Vec2<i32> = vec2(31, 21);
+/// It reaches 216 pixels from the screen's centre. Its edges are even, as VRAM takes no bytes.
+const AFFINE_WINDOW: Vec2<i32> = vec2(56, 56);
+
+#[derive(Debug)]
+pub(super) struct Layer {
+    pub map: Map,
+    pub data: &'static RoomLayer,
+    /// Its index among the room's layers.
+    pub index: usize,
+    /// The tiles that the map holds, or will after the next commit.
+    pub window: Rect<i32>,
+    /// The corner of the window that is on screen.
+    pub shown: Vec2<i32>,
+}
+
+/// The size of a room's maps, and of the windows in them.
+#[inline]
+pub(super) fn sizes(data: &RoomData) -> Result<(Vec2<i32>, Vec2<i32>), VideoError> {
+    let fit = |tiles: i32, min: i32, max: i32| match tiles <= max {
+        true => Ok((tiles as u32).next_power_of_two().max(min as u32) as i32),
+        false => Err(VideoError::TooLarge),
+    };
+    let Vec2 { x, y } = data.size_in_tiles;
+    let whole = match (data.whole, data.affine) {
+        (false, false) => return Ok((vec2(32, 32), REGULAR_WINDOW)),
+        (false, true) => return Ok((vec2(64, 64), AFFINE_WINDOW)),
+        (true, false) => vec2(fit(x, 32, 64)?, fit(y, 32, 64)?),
+        (true, true) => fit(x.max(y), 16, 128).map(|side| vec2(side, side))?,
+    };
+    Ok((whole, whole))
+}
+
+/// The corner of the window for a streamed layer that is scrolled to `scroll`.
+#[inline(always)]
+pub(super) fn corner_for(scroll: Vec2<i32>, affine: bool) -> Vec2<i32> {
+    if affine {
+        let around = |centre: i32| ((centre >> 3) - (AFFINE_WINDOW.x / 2 - 1)) & !1;
+        vec2(around(scroll.x + WIDTH / 2), around(scroll.y + HEIGHT / 2))
+    } else {
+        vec2(scroll.x >> 3, scroll.y >> 3)
+    }
+}
+
+/// What is in `window` moved to `corner` and was not in it before: rows, then columns. Either may
+/// be empty.
+#[inline(always)]
+fn uncovered(window: Rect<i32>, corner: Vec2<i32>) -> [Rect<i32>; 2] {
+    let Rect { width, height, .. } = window;
+    let (dx, dy) = (corner.x - window.x, corner.y - window.y);
+    let (columns, rows) = (dx.abs(), dy.abs());
+    if columns >= width || rows >= height {
+        return [Rect::new(corner.x, corner.y, width, height), Rect::new(0, 0, 0, 0)];
+    }
+    let (rows_y, columns_y) =
+        if dy > 0 { (window.bottom(), corner.y) } else { (corner.y, window.y) };
+    let columns_x = if dx > 0 { window.right() } else { corner.x };
+    [
+        Rect::new(corner.x, rows_y, width, rows),
+        Rect::new(columns_x, columns_y, columns, height - rows),
+    ]
+}
+
+impl Layer {
+    /// The pixel of the layer at the screen's corner when the room's pixel `position` is there.
+    #[inline(always)]
+    pub fn scroll_for(&self, position: Vec2<i32>) -> Vec2<i32> {
+        let RoomLayer { parallax, offset, .. } = self.data;
+        // In two parts, because the whole product could overflow.
+        let scale = |pixels: i32, factor: Fixed| match factor.to_bits() {
+            256 => pixels,
+            bits => (pixels >> 8)
+                .wrapping_mul(bits)
+                .wrapping_add((pixels & 255).wrapping_mul(bits) >> 8),
+        };
+        let x = scale(position.x, parallax.x).wrapping_sub(offset.x);
+        let y = scale(position.y, parallax.y).wrapping_sub(offset.y);
+        // Far outside any room, and far from overflowing.
+        vec2(x << 4 >> 4, y << 4 >> 4)
+    }
+
+    #[inline(always)]
+    pub fn set_scroll(&self, scroll: Vec2<i32>) {
+        if self.map.affine {
+            self.set_affine(Matrix::IDENTITY, vec2(Fixed::ZERO, Fixed::ZERO), scroll);
+        } else {
+            self.map.slot.set_scroll(scroll.x, scroll.y);
+        }
+    }
+
+    #[inline(never)]
+    pub fn set_affine(&self, matrix: Matrix, origin: Vec2<Fixed>, shift: Vec2<i32>) {
+        let add = |at: Fixed, pixels: i32| Fixed::from_bits(at.to_bits().wrapping_add(pixels << 8));
+        let origin = vec2(add(origin.x, shift.x), add(origin.y, shift.y));
+        self.map.slot.set_affine(BgAffine::wrapping(matrix, origin));
+    }
+
+    /// Whether a window at `corner` shares no entry of the ring with another tile on screen.
+    #[inline(always)]
+    pub fn has_spare_for(&self, corner: Vec2<i32>) -> bool {
+        (corner.x - self.shown.x).abs() <= self.map.size.x - self.window.width
+            && (corner.y - self.shown.y).abs() <= self.map.size.y - self.window.height
+    }
+
+    /// Draws what a window at `corner` lacks. It is for the caller to move the window.
+    #[inline(always)]
+    pub fn draw_for(
+        &self,
+        grid: &Grid,
+        corner: Vec2<i32>,
+        mut queue: Option<&mut Queue>,
+    ) -> Result<(), QueueFull> {
+        for area in uncovered(self.window, corner) {
+            if area.width > 0 && area.height > 0 {
+                match queue.as_deref_mut() {
+                    Some(queue) => self.stage(grid, area, queue)?,
+                    None => self.draw(grid, area),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws `area`, which is not empty and no larger than the map, at once.
+    #[inline(always)]
+    pub fn draw(&self, grid: &Grid, area: Rect<i32>) {
+        if self.window.height == REGULAR_WINDOW.y {
+            let ring = Target::ring(self.map.address(0, 0) as _);
+            // SAFETY: the ring is the whole map.
+            unsafe { grid.paint(self.index, self.map.offset, area, &ring) };
+        } else {
+            self.draw_pieces(grid, area);
+        }
+    }
+
+    #[inline(never)]
+    fn draw_pieces(&self, grid: &Grid, area: Rect<i32>) {
+        let stride = if self.map.affine { self.map.size.x / 2 } else { 32 };
+        for piece in self.map.pieces(self.in_halfwords(area)) {
+            // SAFETY: the rows of a piece are that far apart in the map.
+            unsafe { self.fill(grid, piece, self.map.address(piece.x, piece.y) as _, stride) };
+        }
+    }
+
+    /// Queues `area`, which is not empty and lies in the window that the next commit shows.
+    #[inline(never)]
+    pub fn stage(&self, grid: &Grid, area: Rect<i32>, queue: &mut Queue) -> Result<(), QueueFull> {
+        let map = &self.map;
+        if area.width == REGULAR_WINDOW.x && self.window.height == REGULAR_WINDOW.y {
+            // With the ring's spare column these are whole rows, which are quick to copy.
+            for piece in map.pieces(Rect { x: 0, width: 32, ..area }) {
+                let to = Area::run(map.address(0, piece.y), 32 * piece.height as usize);
+                let fill = |entries: &mut [u16]| {
+                    let target = Target::flat(entries.as_mut_ptr(), piece, 32);
+                    let target = Target { wrap: vec2(31, !0), ..target };
+                    // SAFETY: the buffer holds these rows.
+                    unsafe {
+                        grid.paint(self.index, map.offset, Rect { x: area.x, ..piece }, &target)
+                    };
+                };
+                // SAFETY: the rows lie in the map.
+                unsafe { queue.stage(to, fill)? };
+            }
+            return Ok(());
+        }
+        for piece in map.pieces(self.in_halfwords(area)) {
+            let width = piece.width >> u8::from(map.affine);
+            let to = Area { width: width as u16, bytes: false, ..map.area(piece) };
+            // SAFETY: the piece lies in the map, and the buffer holds it.
+            unsafe {
+                queue.stage(to, |entries| self.fill(grid, piece, entries.as_mut_ptr(), width))?
+            };
+        }
+        Ok(())
+    }
+
+    /// Widens `area` to whole halfwords of the map.
+    fn in_halfwords(&self, area: Rect<i32>) -> Rect<i32> {
+        let odd = i32::from(self.map.affine);
+        let (left, right) = (area.x & !odd, (area.right() + odd) & !odd);
+        Rect { x: left, width: right - left, ..area }
+    }
+
+    /// Writes the halfwords of `piece`, which is at most 32 tiles wide.
+    ///
+    /// # Safety
+    ///
+    /// `to` must hold them, in rows that are `stride` apart.
+    #[inline(never)]
+    unsafe fn fill(&self, grid: &Grid, piece: Rect<i32>, to: *mut u16, stride: i32) {
+        // SAFETY: the caller vouches for it.
+        unsafe {
+            if self.map.affine {
+                fill_affine(grid, self.index, self.map.offset, piece, to, stride);
+            } else {
+                grid.paint(self.index, self.map.offset, piece, &Target::flat(to, piece, stride));
+            }
+        }
+    }
+}
+
+/// Paints a few rows at a time, and packs each two entries into a halfword.
+///
+/// # Safety
+///
+/// As [`Layer::fill`], with an even width.
+#[inline(never)]
+unsafe fn fill_affine(
+    grid: &Grid,
+    layer: usize,
+    offset: u16,
+    piece: Rect<i32>,
+    to: *mut u16,
+    stride: i32,
+) {
+    let mut buffer = [0u32; 128];
+    let (rows, width) = (if piece.width <= 8 { 32 } else { 8 }, piece.width as usize / 2);
+    let mut row = to;
+    for y in (piece.y..piece.bottom()).step_by(rows as usize) {
+        let band = Rect { y, height: rows.min(piece.bottom() - y), ..piece };
+        let target = Target::flat(buffer.as_mut_ptr().cast(), band, band.width);
+        // SAFETY: a band has at most 256 entries, and `to` holds each of its rows.
+        unsafe {
+            grid.paint(layer, offset, band, &target);
+            for pairs in buffer.chunks_exact(width).take(band.height as usize) {
+                for (x, pair) in pairs.iter().enumerate() {
+                    row.add(x).write_volatile((pair & 0xFF | pair >> 16 << 8) as u16);
+                }
+                row = row.wrapping_offset(stride as isize);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn a_move_draws_each_new_tile_once_and_no_other(x in -33..34, y in -23..24) {
+            let (old, new) = (Rect::new(-5, 7, 31, 21), Rect::new(x - 5, y + 7, 31, 21));
+            let areas = uncovered(old, new.position());
+            for tile in (0..10_000).map(|n| vec2(n % 100 - 40, n / 100 - 30)) {
+                let times = areas.iter().filter(|area| area.contains(tile)).count();
+                prop_assert_eq!(times, usize::from(new.contains(tile) && !old.contains(tile)));
+            }
+        }
+
+        #[test]
+        fn the_affine_window_reaches_216_pixels_from_the_centre(scroll in -999..999) {
+            let left = 8 * corner_for(vec2(scroll, 0), true).x;
+            prop_assert_eq!(left % 16, 0);
+            prop_assert!(left <= scroll + 120 - 216 && scroll + 120 + 216 < left + 8 * AFFINE_WINDOW.x);
+        }
+    }
+}

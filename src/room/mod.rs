@@ -1,0 +1,28 @@
+//! Rooms: worlds of metatiles, streamed under a camera, with collision and objects.
+//!
+//! [`RoomData`] is a room in ROM, and [`Room`] the same on screen. Places are in pixels, or in
+//! cells where a name says so. A cell holds one [`Metatile`], a block of 8×8 tiles.
+
+mod animation;
+mod camera;
+mod changes;
+mod data;
+mod error;
+mod grid;
+mod layer;
+mod loaded;
+mod metatile;
+mod object;
+mod paint;
+mod sweep;
+mod terrain;
+
+pub use animation::TileAnimation;
+pub use camera::Camera;
+pub use data::{RoomData, RoomLayer};
+pub use error::CellError;
+pub use loaded::Room;
+pub use metatile::{Metatile, Metatiles};
+pub use object::{Object, Properties, Shape, Value};
+pub use sweep::Moved;
+pub use terrain::{Collision, Terrain, Touch};
