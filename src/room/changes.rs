@@ -106,7 +106,7 @@ mod tests {
     #[test]
     fn holds_its_capacity_and_a_restored_cell_makes_room() {
         let (mut changes, one) = (Changes::new(), Some(Metatile::new(1)));
-        assert!((0..CAPACITY as i32).all(|n| changes.set(n as u8 % 3, vec2(65_535 - n, n), one)));
+        assert!((0..CAPACITY as i32).all(|n| changes.set((n % 3) as u8, vec2(65_535 - n, n), one)));
         assert!(!changes.set(0, vec2(0, 0), one));
         assert!(changes.set(1, vec2(65_534, 1), Some(Metatile::new(2))), "no new entry is needed");
         assert!(changes.set(0, vec2(65_535, 0), None) && changes.set(0, vec2(0, 0), one));
