@@ -3,4 +3,6 @@
 #![no_std]
 #![no_main]
 
+#[cfg(feature = "alloc")]
+mod heap;
 mod start;
