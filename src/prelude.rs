@@ -6,3 +6,4 @@ pub use crate::room::{Camera, Room, RoomData};
 pub use crate::video::sprite::{Animator, Sprite, SpriteSheet};
 pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Priority, rgb};
 pub use crate::{Error, Gba, info};
+pub use crate::{include_background, include_sprite};

@@ -44,6 +44,10 @@ impl Files {
         }
     }
 
+    pub(crate) fn forget_warnings_after(&mut self, count: usize) {
+        self.warnings.truncate(count);
+    }
+
     /// The files read so far.
     pub fn dependencies(&self) -> &[PathBuf] {
         &self.read

@@ -3,11 +3,16 @@
 //! These are plain functions, which the `include_*!` macros and `vblank preview` both call. The
 //! same input always gives the same bytes.
 
+pub mod art;
+mod aseprite;
+pub mod background;
+pub mod bitmap;
 mod error;
 mod files;
 pub mod image;
 pub mod lz77;
 pub mod palette;
+pub mod sprite;
 pub mod tiles;
 
 pub use error::{Error, Result};

@@ -11,11 +11,12 @@ mod build;
 mod cargo;
 mod files;
 mod header;
+mod preview;
 mod run;
 mod setup;
 mod size;
-mod toolchain;
 mod test;
+mod toolchain;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,7 @@ enum Command {
     Setup(setup::Args),
     Build(build::Args),
     Run(run::Args),
+    Preview(preview::Args),
     Size(size::Args),
 }
 
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Command::Setup(args) => setup::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
+        Command::Preview(args) => preview::run(args),
         Command::Size(args) => size::run(args),
     };
     result.unwrap_or_else(|error| {

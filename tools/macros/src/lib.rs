@@ -53,6 +53,53 @@ pub fn ewram(options: TokenStream, item: TokenStream) -> TokenStream {
     report(placement::expand(Ram::External, options.into(), &parse_macro_input!(item)))
 }
 
+/// Converts a PNG, BMP or Aseprite file to a `video::Image`, for a tiled background.
+///
+/// The path counts from the crate's root. Tiles are stored once, mirror images included, and use
+/// banks of 16 colours where those fit. Options follow the path:
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `affine` | For an `AffineBackground`: 256 colours, no flips |
+/// | `colors = 16`, `colors = 256` | That depth, or an error |
+/// | `keep_indices` | Keeps an indexed file's palette in its order |
+/// | `palette = "file"`, `palette = ["a", "b"]` | Takes the palette of these files, to share it |
+/// | `transparent = 0xFF00FF`, `index0`, `none` | Which pixels to make transparent |
+/// | `lz77` | Compresses the pixels |
+/// | `quiet` | Accepts the file's warnings |
+#[proc_macro]
+pub fn include_background(input: TokenStream) -> TokenStream {
+    include::expand(input, include::art::background)
+}
+
+/// Converts a PNG, BMP or Aseprite file to a `video::BitmapImage`, for modes 3 and 5.
+///
+/// It has the options of [`include_background!`] but `affine`. With `colors = 256`, `keep_indices`
+/// or `palette` it is for mode 4.
+#[proc_macro]
+pub fn include_bitmap(input: TokenStream) -> TokenStream {
+    include::expand(input, include::art::bitmap)
+}
+
+/// Converts a PNG, BMP or Aseprite file to a `video::SpriteSheet`.
+///
+/// Aseprite's frames become pictures, its tags animations and its slices hitboxes. A picture that
+/// is not of a hardware size is cut into several sprites. It has the options of
+/// [`include_background!`] but `affine`, and `size = (16, 24)`, which divides an image into pictures
+/// row by row.
+#[proc_macro]
+pub fn include_sprite(input: TokenStream) -> TokenStream {
+    include::expand(input, include::art::sprite)
+}
+
+/// The palette of an indexed PNG, BMP or Aseprite file in its order, as a `&[Color]`.
+///
+/// These are the colours that `palette = "file"` gives an asset.
+#[proc_macro]
+pub fn include_colors(input: TokenStream) -> TokenStream {
+    include::expand(input, include::art::colors)
+}
+
 fn report(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }

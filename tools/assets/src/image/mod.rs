@@ -6,6 +6,8 @@ use std::path::Path;
 
 use crate::{Error, Files, Result};
 
+pub(crate) use decode::decode;
+
 /// Red, green, blue and alpha.
 pub type Rgba = [u8; 4];
 
@@ -65,7 +67,7 @@ impl Image {
 
     /// Reads a PNG or BMP file, whatever its name ends in.
     pub fn load(files: &mut Files, path: &Path) -> Result<Self> {
-        decode::decode(path, &files.read(path)?)
+        decode(path, &files.read(path)?)
     }
 
     /// The image as a PNG file.

@@ -1,5 +1,6 @@
 //! What the `include_*!` macros share: paths, rebuilds, errors, warnings and data in ROM.
 
+pub mod art;
 mod options;
 
 use std::fmt::Display;

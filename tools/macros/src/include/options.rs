@@ -134,7 +134,7 @@ fn literal(value: &Expr) -> Option<&Lit> {
     }
 }
 
-fn number<T: FromStr<Err: Display>>(value: &Expr) -> Option<T> {
+pub fn number<T: FromStr<Err: Display>>(value: &Expr) -> Option<T> {
     match literal(value)? {
         Lit::Int(number) => number.base10_parse().ok(),
         Lit::Float(number) => number.base10_parse().ok(),

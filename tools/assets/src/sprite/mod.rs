@@ -1,0 +1,240 @@
+//! Images and Aseprite files as sprite sheets.
+
+mod cut;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::art::{Art, Indexer, Needs, Options, Sheet, Tag};
+use crate::image::{CLEAR, Image};
+use crate::palette::{Palette, colors_of};
+use crate::tiles::{self, tile_at, to_words};
+use crate::{Error, Files, Result};
+
+/// The VRAM for sprite tiles.
+pub const SPRITE_VRAM: usize = 32 * 1024;
+const MAX_PARTS: usize = 128;
+const MAX_PICTURES: usize = 4096;
+const MAX_SIDE: usize = 4096;
+
+/// Pictures, their tiles and colours, and animations.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SpriteSheet {
+    /// The width and height of each picture.
+    pub size: (usize, usize),
+    /// How many pictures lie side by side in the file.
+    pub columns: usize,
+    /// The colours, and the tiles' depth.
+    pub palette: Palette,
+    /// The tiles as they lie in VRAM. Equal pictures share theirs.
+    pub tiles: Vec<u32>,
+    /// One for each frame, or each place in a sheet.
+    pub pictures: Vec<Picture>,
+    /// One for each tag or, without tags, one named "all".
+    pub animations: Vec<Animation>,
+}
+
+/// One picture of a sheet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Picture {
+    /// Where its tiles start.
+    pub first_tile: usize,
+    /// How many it has.
+    pub tile_count: usize,
+    /// Its hardware sprites.
+    pub parts: Vec<Part>,
+    /// Each name, and its x, y, width and height.
+    pub hitboxes: Vec<(String, [i32; 4])>,
+}
+
+/// One hardware sprite.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Part {
+    /// Its corner in the picture.
+    pub corner: (usize, usize),
+    /// Its width and height.
+    pub size: (usize, usize),
+    /// Its first tile, counted from the picture's.
+    pub tile: usize,
+}
+
+/// Which picture to show when.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Animation {
+    /// The tag's name.
+    pub name: String,
+    /// Each picture, and for how many of the console's frames.
+    pub steps: Vec<(u16, u16)>,
+    /// Whether it starts again.
+    pub loops: bool,
+}
+
+impl SpriteSheet {
+    /// Converts a PNG, BMP or Aseprite file. `size` divides a single image into pictures.
+    pub fn convert(
+        files: &mut Files,
+        path: &Path,
+        options: &Options,
+        size: Option<(usize, usize)>,
+    ) -> Result<Self> {
+        let art = Art::load(files, path)?;
+        let (size, grid) = layout(path, &art, size)?;
+        let mut sheets = Vec::new();
+        for frame in &art.frames {
+            sheets.push(Sheet::new(files, path, &frame.image, options)?);
+        }
+        if sheets.iter().any(|sheet| sheet.kept != sheets[0].kept) {
+            let error = Error::new(path, "changes its palette between frames");
+            return Err(error.advice("remove `keep_indices`"));
+        }
+        let drawn_0 =
+            art.frames[0].image.indexed.as_ref().is_some_and(|file| file.has_transparency);
+        if drawn_0 && sheets.iter().any(|sheet| sheet.index_0.is_some()) {
+            files.warn(Error::new(path, "draws with index 0, which is transparent in a sprite"));
+        }
+        let colors: Vec<_> = sheets.iter().flat_map(|sheet| colors_of(&sheet.pixels)).collect();
+        let (groups, kept) = (&[colors_of(&colors)], sheets[0].kept.as_deref());
+        let needs = Needs { path, groups, kept, tiled: false, place: &|_| "as a sprite,".into() };
+        let indexer = Indexer::new(files, &needs, options)?;
+        let bits = indexer.palette.depth.bits();
+
+        let (mut tiles, mut pictures, mut first_tiles) = (Vec::new(), Vec::new(), HashMap::new());
+        for (frame, sheet) in art.frames.iter().zip(&sheets) {
+            for at in 0..grid.0 * grid.1 {
+                let corner = (at % grid.0 * size.0, at / grid.0 * size.1);
+                let (parts, indices) = cut_picture(sheet, corner, size, &indexer);
+                let (words, tile_count) = (to_words(&indices, bits), indices.len() / 64);
+                check_picture(path, pictures.len(), parts.len(), 4 * words.len())?;
+                let first_tile = *first_tiles.entry(words).or_insert_with_key(|words| {
+                    tiles.extend(words);
+                    tiles.len() / (2 * bits) - tile_count
+                });
+                if first_tile > u16::MAX.into() {
+                    return Err(Error::new(path, "has over 65,535 tiles").advice("split it"));
+                }
+                // A slice belongs to the picture that its corner is in.
+                let own = |(name, [x, y, width, height]): &(String, [i32; 4])| {
+                    let place = |at: i32, side: usize, count: usize| {
+                        (at.max(0) as usize / side).min(count - 1)
+                    };
+                    (place(*y, size.1, grid.1) * grid.0 + place(*x, size.0, grid.0) == at).then(
+                        || {
+                            (
+                                name.clone(),
+                                [x - corner.0 as i32, y - corner.1 as i32, *width, *height],
+                            )
+                        },
+                    )
+                };
+                let hitboxes = frame.hitboxes.iter().filter_map(own).collect();
+                pictures.push(Picture { first_tile, tile_count, parts, hitboxes });
+            }
+        }
+        let hitboxes = pictures.iter().map(|p| p.hitboxes.iter().map(|(name, _)| name).collect());
+        for names in hitboxes.chain([art.tags.iter().map(|tag| &tag.name).collect()]) {
+            warn_of_repeats(files, path, names);
+        }
+        let (columns, animations) = (grid.0 * art.frames.len(), animations(&art));
+        Ok(Self { size, columns, palette: indexer.palette, tiles, pictures, animations })
+    }
+
+    /// What the console shows: the pictures as they lie in the file, or frames from left to right.
+    pub fn draw(&self) -> Image {
+        let (width, height) = self.size;
+        let rows = self.pictures.len() / self.columns;
+        let mut image = Image::new(width * self.columns, height * rows);
+        for (at, picture) in self.pictures.iter().enumerate() {
+            let words = &self.tiles[picture.first_tile * 2 * self.palette.depth.bits()..];
+            for part in &picture.parts {
+                let columns = part.size.0 / 8;
+                for n in 0..columns * part.size.1 / 8 {
+                    let x = at % self.columns * width + part.corner.0 + n % columns * 8;
+                    let y = at / self.columns * height + part.corner.1 + n / columns * 8;
+                    let entry = (part.tile + n) as u16;
+                    tiles::draw(&mut image, x as isize, y as isize, entry, words, &self.palette);
+                }
+            }
+        }
+        image
+    }
+}
+
+type Size = (usize, usize);
+
+/// The size of a picture, and how many there are across and down each frame.
+fn layout(path: &Path, art: &Art, size: Option<Size>) -> Result<(Size, Size)> {
+    let Image { width, height, .. } = art.frames[0].image;
+    let size = size.unwrap_or((width, height));
+    let refuse = |problem: String, advice| Err(Error::new(path, problem).advice(advice));
+    if !width.is_multiple_of(size.0) || !height.is_multiple_of(size.1) {
+        let problem = format!(
+            "is {width}×{height} pixels, which is not whole pictures of {}×{}",
+            size.0, size.1
+        );
+        return refuse(problem, "change `size`, or crop it");
+    }
+    let grid = (width / size.0, height / size.1);
+    if art.frames.len() > 1 && grid != (1, 1) {
+        refuse("has frames, which are its pictures".into(), "remove `size`")
+    } else if art.frames.len() * grid.0 * grid.1 > MAX_PICTURES {
+        refuse(format!("has over {MAX_PICTURES} pictures"), "split it")
+    } else if size.0.max(size.1) > MAX_SIDE {
+        refuse(format!("has pictures over {MAX_SIDE} pixels on a side"), "give a smaller `size`")
+    } else {
+        Ok((size, grid))
+    }
+}
+
+/// The parts of the picture at `corner`, and the indices of their tiles.
+fn cut_picture(sheet: &Sheet, corner: Size, size: Size, indexer: &Indexer) -> (Vec<Part>, Vec<u8>) {
+    let pixel = |x, y| sheet.pixel(corner.0 + x, corner.1 + y);
+    let (mut parts, mut indices) = (Vec::new(), Vec::new());
+    for piece in cut::cut(size.0, size.1, |x, y| pixel(x, y) != CLEAR) {
+        parts.push(Part { corner: (piece.x, piece.y), size: piece.size, tile: indices.len() / 64 });
+        let end = (size.0.min(piece.x + piece.shown.0), size.1.min(piece.y + piece.shown.1));
+        let shown = |x, y| if x < end.0 && y < end.1 { pixel(x, y) } else { CLEAR };
+        for y in (piece.y..piece.y + piece.size.1).step_by(8) {
+            for x in (piece.x..piece.x + piece.size.0).step_by(8) {
+                indices.extend(indexer.index(0, &tile_at(x, y, shown)));
+            }
+        }
+    }
+    (parts, indices)
+}
+
+fn check_picture(path: &Path, number: usize, parts: usize, bytes: usize) -> Result<()> {
+    let problem = if bytes > SPRITE_VRAM {
+        format!("needs {bytes} bytes of VRAM; sprites have {SPRITE_VRAM}")
+    } else if parts > MAX_PARTS {
+        format!("needs {parts} sprites; the console has {MAX_PARTS}")
+    } else {
+        return Ok(());
+    };
+    let error = Error::new(path, problem).at(format!("picture {number}"));
+    Err(error.advice("give the `size` of one picture, or make it a background"))
+}
+
+fn warn_of_repeats(files: &mut Files, path: &Path, mut names: Vec<&String>) {
+    names.sort();
+    if let Some([name, _]) = names.array_windows().find(|[a, b]| a == b) {
+        let problem = format!("uses the name {name:?} twice; only the first can be looked up");
+        files.warn(Error::new(path, problem).advice("rename one"));
+    }
+}
+
+fn animations(art: &Art) -> Vec<Animation> {
+    let step = |&frame: &usize| {
+        // A frame lasts 280,896 cycles of 2^24 a second.
+        let frames = art.frames[frame].milliseconds as f64 * 16_777.216 / 280_896.0;
+        (frame as u16, frames.round().max(1.0) as u16)
+    };
+    let all = Tag { name: "all".into(), frames: (0..art.frames.len()).collect(), loops: true };
+    let is_untagged = art.tags.is_empty() && art.frames.len() > 1;
+    let tags = art.tags.iter().chain(is_untagged.then_some(&all));
+    let animation = |tag: &Tag| Animation {
+        name: tag.name.clone(),
+        steps: tag.frames.iter().map(step).collect(),
+        loops: tag.loops,
+    };
+    tags.map(animation).collect()
+}

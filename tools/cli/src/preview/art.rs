@@ -1,0 +1,175 @@
+//! Previews of images and Aseprite files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use vblank_assets::art::{Art, Options, Transparent};
+use vblank_assets::background::Background;
+use vblank_assets::bitmap::Bitmap;
+use vblank_assets::palette::{Depth, Palette};
+use vblank_assets::sprite::SpriteSheet;
+use vblank_assets::{Files, lz77};
+
+use super::Preview;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    Background,
+    Bitmap,
+    Sprite,
+}
+
+/// The macros' options.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// What to make of an image [default: a background, or for Aseprite a sprite]
+    #[arg(long = "as")]
+    kind: Option<Kind>,
+    /// For an affine background
+    #[arg(long)]
+    pub affine: bool,
+    /// Use this depth, or fail
+    #[arg(long, value_name = "16|256", value_parser = depth)]
+    pub colors: Option<Depth>,
+    /// Keep an indexed file's palette in its order
+    #[arg(long)]
+    keep_indices: bool,
+    /// Take the palette from this file; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    palette: Vec<PathBuf>,
+    /// Which pixels to make transparent
+    #[arg(long, value_name = "RRGGBB|index0|none", value_parser = transparent)]
+    transparent: Option<Transparent>,
+    /// The size of one picture of a sheet
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    size: Option<(usize, usize)>,
+    /// Count the pixels as compressed
+    #[arg(long)]
+    pub lz77: bool,
+}
+
+fn depth(text: &str) -> Result<Depth, &'static str> {
+    match text {
+        "16" => Ok(Depth::Colors16),
+        "256" => Ok(Depth::Colors256),
+        _ => Err("give 16 or 256"),
+    }
+}
+
+fn transparent(text: &str) -> Result<Transparent, &'static str> {
+    match (text, u32::from_str_radix(text.trim_start_matches("0x"), 16).map(u32::to_be_bytes)) {
+        ("none", _) => Ok(Transparent::Nothing),
+        ("index0", _) => Ok(Transparent::Index0),
+        (_, Ok([0, color @ ..])) => Ok(Transparent::Color(color)),
+        _ => Err("give a colour such as FF00FF, index0 or none"),
+    }
+}
+
+fn size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.parse().ok().filter(|&side| side > 0);
+    let size = text.split_once('x').and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or("give a width and a height such as 16x24")
+}
+
+impl Args {
+    fn options(&self) -> Options {
+        let Self { colors: depth, keep_indices, transparent, .. } = *self;
+        Options { depth, keep_indices, palette: self.palette.clone(), transparent }
+    }
+
+    /// The bytes that `words` take in ROM.
+    pub fn rom_bytes(&self, words: &[u32]) -> usize {
+        4 * if self.lz77 && words.len() < 1 << 22 {
+            lz77::compress(words).len()
+        } else {
+            words.len()
+        }
+    }
+
+    fn kind(&self, path: &Path) -> Result<Kind> {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        Ok(match self.kind {
+            Some(kind) => kind,
+            None if self.size.is_some() => Kind::Sprite,
+            None if !self.affine && (extension == "aseprite" || extension == "ase") => {
+                let frames = Art::load(&mut Files::default(), path)?.frames;
+                let is_scenery = frames[0].image.width >= 240 && frames[0].image.height >= 160;
+                if is_scenery && frames.len() == 1 { Kind::Background } else { Kind::Sprite }
+            }
+            None => Kind::Background,
+        })
+    }
+}
+
+pub fn preview(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
+    match args.kind(path)? {
+        Kind::Background => background(files, path, args),
+        Kind::Bitmap => bitmap(files, path, args),
+        Kind::Sprite => sprite(files, path, args),
+    }
+}
+
+/// The lines of a report about `tiles` and their palette.
+pub fn describe_tiles(tiles: &[u32], palette: &Palette) -> Vec<(&'static str, String)> {
+    let (count, colors) = (tiles.len() / (2 * palette.depth.bits()), palette.depth.bank_size());
+    let palettes = match palette.depth {
+        Depth::Colors16 => format!("{} of 16 colours", palette.bank_count()),
+        Depth::Colors256 => format!("1 of 256 colours, {} entries used", palette.colors.len()),
+    };
+    vec![("tiles", format!("{count} in {colors} colours")), ("palettes", palettes)]
+}
+
+fn background(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
+    let background = Background::convert(files, path, &args.options(), args.affine)?;
+    let Background { palette, tiles, width, cells, map_bytes, .. } = &background;
+    let rom = args.rom_bytes(tiles) + 2 * (cells.len() + palette.colors.len());
+    let mut report = vec![("background", format!("{width}×{} cells", cells.len() / width))];
+    report.extend(describe_tiles(tiles, palette));
+    let vram = 4 * tiles.len() + map_bytes;
+    report.push(("VRAM", format!("{vram} bytes, {map_bytes} of them for the map")));
+    report.push(("ROM", format!("{rom} bytes")));
+    Ok(Preview { bytes: background.draw().to_png()?, report })
+}
+
+fn bitmap(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
+    let bitmap = Bitmap::convert(files, path, &args.options())?;
+    let Bitmap { width, height, colors, pixels } = &bitmap;
+    let palettes = match colors.len() {
+        0 => "none (modes 3 and 5)".into(),
+        count => format!("1 of 256 colours, {count} entries used (mode 4)"),
+    };
+    let report = vec![
+        ("bitmap", format!("{width}×{height} pixels")),
+        ("palettes", palettes),
+        ("VRAM", format!("{} bytes", 4 * pixels.len())),
+        ("ROM", format!("{} bytes", args.rom_bytes(pixels) + 2 * colors.len())),
+    ];
+    Ok(Preview { bytes: bitmap.draw().to_png()?, report })
+}
+
+fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
+    let sheet = SpriteSheet::convert(files, path, &args.options(), args.size)?;
+    let SpriteSheet { size: (width, height), palette, tiles, pictures, animations, .. } = &sheet;
+    let parts = pictures.iter().map(|picture| picture.parts.len()).max().unwrap_or(0);
+    let largest = pictures.iter().map(|picture| picture.tile_count).max().unwrap_or(0);
+    let mut report = vec![
+        ("pictures", format!("{} of {width}×{height} pixels", pictures.len())),
+        ("sprites", format!("{parts} for a picture, at most")),
+    ];
+    report.extend(describe_tiles(tiles, palette));
+    let (loaded, streamed) = (4 * tiles.len(), largest * 8 * palette.depth.bits());
+    report.push(("VRAM", format!("{loaded} bytes loaded, or {streamed} streamed")));
+    let rom = args.rom_bytes(tiles) + 2 * palette.colors.len();
+    report.push(("ROM", format!("{rom} bytes of pixels and colours")));
+    for animation in animations {
+        let frames: usize = animation.steps.iter().map(|&(_, frames)| usize::from(frames)).sum();
+        let (name, steps) = (&animation.name, animation.steps.len());
+        let end = if animation.loops { "looping" } else { "once" };
+        report.push(("animation", format!("{name:?}: {steps} steps in {frames} frames, {end}")));
+    }
+    let hitboxes = pictures.iter().flat_map(|picture| &picture.hitboxes);
+    let names: std::collections::BTreeSet<_> = hitboxes.map(|(name, _)| name).collect();
+    report.extend(names.iter().map(|name| ("hitbox", format!("{name:?}"))));
+    Ok(Preview { bytes: sheet.draw().to_png()?, report })
+}

@@ -1,0 +1,48 @@
+//! `vblank preview`: converts a file as its macro would, and shows the result and its cost.
+
+mod art;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use vblank_assets::Files;
+
+/// Converts an image, map, font or sound, and shows what the console will make of it
+#[derive(clap::Args)]
+pub struct Args {
+    /// The file to convert
+    file: PathBuf,
+    /// Where to write the result; without it, only the figures are printed
+    #[arg(short, long)]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    art: art::Args,
+}
+
+/// A converted file.
+struct Preview {
+    /// The contents of the output file.
+    bytes: Vec<u8>,
+    /// What it needs, as labels and figures.
+    report: Vec<(&'static str, String)>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let files = &mut Files::default();
+    let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
+    #[allow(clippy::match_single_binding)]
+    let preview = match extension.to_str().unwrap_or_default() {
+        _ => art::preview(files, &args.file, &args.art)?,
+    };
+    for warning in files.warnings() {
+        eprintln!("warning: {warning}");
+    }
+    if let Some(output) = &args.output {
+        crate::files::write(output, &preview.bytes)?;
+    }
+    for (label, figure) in preview.report {
+        println!("{label:<11}{figure}");
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,107 @@
+//! `include_background!`, `include_bitmap!`, `include_sprite!` and `include_colors!`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Expr, Result};
+use vblank_assets::art::{Options, Transparent, shared_palette};
+use vblank_assets::background::Background;
+use vblank_assets::bitmap::Bitmap;
+use vblank_assets::sprite::{Animation, Part, Picture, SpriteSheet};
+
+use super::Include;
+
+fn options(include: &mut Include) -> Result<(Options, bool)> {
+    let given = &mut include.options;
+    let transparent = |value: &Expr| match value {
+        Expr::Path(word) if word.path.is_ident("none") => Some(Transparent::Nothing),
+        Expr::Path(word) if word.path.is_ident("index0") => Some(Transparent::Index0),
+        _ => match super::options::number::<u32>(value)?.to_be_bytes() {
+            [0, color @ ..] => Some(Transparent::Color(color)),
+            _ => None,
+        },
+    };
+    let options = Options {
+        depth: given.depth()?,
+        keep_indices: given.flag("keep_indices")?,
+        palette: given.paths("palette")?,
+        transparent: given.value("transparent", "0xFF00FF`, `index0` or `none", transparent)?,
+    };
+    Ok((options, given.flag("lz77")?))
+}
+
+pub fn background(include: &mut Include) -> Result<TokenStream> {
+    let (options, lz77) = options(include)?;
+    let affine = include.options.flag("affine")?;
+    let Background { palette, tiles, width, cells, backdrop, .. } =
+        include.convert(|files, path| Background::convert(files, path, &options, affine))?;
+    let tiles = include.tiles(palette.depth, &tiles, lz77);
+    let colors = include.colors(&palette.colors);
+    let cells = include.halfwords(quote!(::vblank::video::Cell), &cells);
+    let backdrop = backdrop.map(|color| quote!(.with_backdrop(::vblank::video::Color(#color))));
+    Ok(quote!(::vblank::video::Image::new(#tiles, #colors, #width, #cells) #backdrop))
+}
+
+pub fn bitmap(include: &mut Include) -> Result<TokenStream> {
+    let (options, lz77) = options(include)?;
+    let bitmap = include.convert(|files, path| {
+        let bitmap = Bitmap::convert(files, path, &options)?;
+        if lz77 && !bitmap.fills_screen() {
+            let problem = "is not the screen's size, and a bitmap unpacks only to the whole screen";
+            return Err(vblank_assets::Error::new(path, problem).advice("remove `lz77`"));
+        }
+        Ok(bitmap)
+    })?;
+    let (colors, pixels) = (include.colors(&bitmap.colors), include.pixels(&bitmap.pixels, lz77));
+    let (width, height) = (bitmap.width as i32, bitmap.height as i32);
+    let size = quote!(::vblank::math::vec2(#width, #height));
+    Ok(quote!(::vblank::video::BitmapImage::new(#size, #colors, #pixels)))
+}
+
+pub fn colors(include: &mut Include) -> Result<TokenStream> {
+    let colors = include.convert(|files, path| shared_palette(files, &[path.into()], true))?;
+    Ok(include.colors(&colors))
+}
+
+pub fn sprite(include: &mut Include) -> Result<TokenStream> {
+    let (options, lz77) = options(include)?;
+    let size = include.options.size("size")?;
+    let sheet = include.convert(|files, path| {
+        let sheet = SpriteSheet::convert(files, path, &options, size)?;
+        if lz77 && 4 * sheet.tiles.len() > vblank_assets::sprite::SPRITE_VRAM {
+            let problem = "must be streamed, being larger than the sprites' VRAM";
+            return Err(vblank_assets::Error::new(path, problem).advice("remove `lz77`"));
+        }
+        Ok(sheet)
+    })?;
+    let tiles = include.tiles(sheet.palette.depth, &sheet.tiles, lz77);
+    let colors = include.colors(&sheet.palette.colors);
+    let (width, height) = (sheet.size.0 as u16, sheet.size.1 as u16);
+    let pictures = sheet.pictures.iter().map(picture);
+    let animations = sheet.animations.iter().map(animation);
+    Ok(quote! {
+        ::vblank::video::SpriteSheet::new(#width, #height, #tiles, #colors, const { &[#(#pictures),*] })
+            .with_animations(const { &[#(#animations),*] })
+    })
+}
+
+fn picture(picture: &Picture) -> TokenStream {
+    let parts = picture.parts.iter().map(|&Part { corner, size, tile }| {
+        let (x, y, width, height) = (corner.0 as i16, corner.1 as i16, size.0 as u8, size.1 as u8);
+        let tile = tile as u16;
+        quote!(::vblank::video::sprite::Part::new(#x, #y, #width, #height, #tile))
+    });
+    let hitboxes = picture.hitboxes.iter().map(|(name, [x, y, width, height])| {
+        quote!((#name, ::vblank::math::Rect { x: #x, y: #y, width: #width, height: #height }))
+    });
+    let first_tile = picture.first_tile as u16;
+    quote! {
+        ::vblank::video::sprite::Picture::new(#first_tile, const { &[#(#parts),*] })
+            .with_hitboxes(&[#(#hitboxes),*])
+    }
+}
+
+fn animation(Animation { name, steps, loops }: &Animation) -> TokenStream {
+    let steps = steps.iter().map(|(picture, frames)| quote!((#picture, #frames)));
+    let kind = if *loops { quote!(looping) } else { quote!(once) };
+    quote!((#name, ::vblank::video::sprite::Animation::#kind(&[#(#steps),*])))
+}
