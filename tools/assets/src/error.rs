@@ -44,6 +44,10 @@ impl Error {
         Self { advice: format!(": {advice}"), ..self }
     }
 
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        (&self.file, &self.problem) == (&other.file, &other.problem)
+    }
+
     /// Names the file from `folder`, if it is in there.
     #[must_use]
     pub fn relative_to(self, folder: &Path) -> Self {

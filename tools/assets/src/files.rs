@@ -44,6 +44,13 @@ impl Files {
         }
     }
 
+    /// As [`warn`](Self::warn), unless the same was said of another place in the file.
+    pub(crate) fn warn_of_first(&mut self, warning: Error) {
+        if !self.warnings.iter().any(|other| other.is_like(&warning)) {
+            self.warnings.push(warning);
+        }
+    }
+
     pub(crate) fn forget_warnings_after(&mut self, count: usize) {
         self.warnings.truncate(count);
     }

@@ -111,7 +111,7 @@ impl Image {
             let problem = "is partly transparent; alpha under half becomes transparent, the rest \
                            opaque";
             let place = format!("pixel at {},{}", at % self.width, at / self.width);
-            files.warn(Error::new(path, problem).at(place));
+            files.warn_of_first(Error::new(path, problem).at(place));
         }
     }
 }
