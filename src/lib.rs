@@ -5,6 +5,7 @@
 
 extern crate self as vblank;
 
+pub mod audio;
 pub mod hw;
 pub mod input;
 #[cfg(doctest)]

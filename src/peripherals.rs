@@ -1,5 +1,6 @@
 //! The console's hardware, as values that a game owns.
 
+use crate::audio::psg::Psg;
 use crate::hw::dma::Dma;
 use crate::hw::timer::Timer;
 use crate::input::Keypad;
@@ -16,6 +17,8 @@ pub struct Gba {
     pub display: Display,
     /// The keys.
     pub keys: Keypad,
+    /// The Game Boy's four sound channels.
+    pub psg: Psg,
     /// DMA 1, which the mixer needs.
     pub dma1: Dma<1>,
     /// DMA 2, which the mixer needs.
@@ -48,6 +51,7 @@ impl Gba {
             Self {
                 display: Display { main },
                 keys: Keypad::new(),
+                psg: Psg::new(main),
                 dma1: Dma::steal(),
                 dma2: Dma::steal(),
                 dma3: Dma::steal(),

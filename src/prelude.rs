@@ -1,5 +1,6 @@
 //! What most games use: `use vblank::prelude::*`.
 
+pub use crate::audio::{Mixer, Music, Sound};
 pub use crate::input::{Key, Keys};
 pub use crate::math::{Angle, Fixed, Rect, Vec2, fixed, vec2};
 pub use crate::room::{Camera, Room, RoomData};

@@ -119,14 +119,12 @@ impl Dispatcher {
 #[derive(Clone, Copy)]
 pub(crate) enum VBlankStage {
     /// Restarting sound DMA, which cannot wait.
-    #[allow(dead_code)]
     SoundSwap,
     /// The commit, and arming raster effects.
     Display,
     /// The game's own handler.
     Game,
     /// Mixing the next frame's sound, which is long and can wait.
-    #[allow(dead_code)]
     SoundMix,
 }
 

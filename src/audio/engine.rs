@@ -1,0 +1,136 @@
+//! The mixer's state, and mixing a frame from it in VBlank.
+//!
+//! The game never masks an interrupt to change the state. If VBlank finds the game at it, the mix
+//! is left for the game to run as soon as it is done: the frame is not needed for 16 ms yet.
+
+use core::ops::Range;
+
+use vblank_playback::{MAX_TRACKS, Voice};
+
+use super::channels::{Channel, Channels, MAX_CHANNELS};
+use super::{Mixer, Rate, fifo};
+use crate::hw::barrier;
+use crate::rt::State;
+use crate::rt::irq::Atomic;
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("mix.s"), options(raw));
+
+crate::hw::asm_routines! {
+    fn mix(voices: *mut u8, count: usize, left: *mut i8, samples: usize, to_right: usize) = "__vblank_mix";
+}
+
+/// `mix.s` takes a slice to be its address and then its length, which Rust does not promise.
+const _: () = {
+    #[repr(C)]
+    struct Parts(*const u8, usize);
+    // SAFETY: were the fields the other way round, reading the length would not compile.
+    let Parts(_, len) = unsafe { core::mem::transmute::<Option<&[u8]>, Parts>(Some(&[0; 3])) };
+    assert!(len == 3);
+};
+
+/// Where a frame of samples goes.
+#[derive(Clone, Copy)]
+pub(super) struct Output {
+    pub rate: Rate,
+    left: *mut i8,
+}
+
+impl Output {
+    /// Mixes a part of the frame, which must be whole blocks, at least one.
+    #[inline(always)]
+    pub(super) fn mix(self, voices: &mut [Voice<'static>], part: Range<usize>) {
+        let to_right = self.rate.to_right();
+        // SAFETY: the frame lies in the buffer, clear of DMA, and a `Voice` keeps within its data.
+        unsafe {
+            let left = self.left.add(part.start);
+            mix(voices.as_mut_ptr().cast(), voices.len(), left, part.end - part.start, to_right);
+        }
+    }
+}
+
+pub(super) struct Engine {
+    /// `None` until the mixer has started.
+    pub rate: Option<Rate>,
+    /// The channels for sounds. Their voices come first, and then the music's.
+    pub channel_count: usize,
+    /// Mixes a frame with music in it. Only playing music links that in.
+    pub with_music: Option<fn(&mut Engine, Output)>,
+    pub voices: [Voice<'static>; MAX_CHANNELS + MAX_TRACKS],
+    played: u32,
+    channels: [Channel; MAX_CHANNELS],
+}
+
+impl Engine {
+    #[inline]
+    pub(super) fn channels(&mut self) -> Channels<'_> {
+        Channels {
+            channels: &mut self.channels[..self.channel_count],
+            voices: &mut self.voices[..self.channel_count],
+            played: &mut self.played,
+        }
+    }
+
+    /// Mixes a frame of the sounds alone.
+    #[inline(always)]
+    pub(super) fn mix_sounds(&mut self, output: Output) {
+        output.mix(&mut self.voices[..self.channel_count], 0..output.rate.samples());
+    }
+
+    #[inline(always)]
+    fn mix_frame(&mut self) {
+        let Some(rate) = self.rate else { return };
+        let output = Output { rate, left: rate.buffer().wrapping_add(fifo::next_frame(rate)) };
+        match self.with_music {
+            Some(mix_frame) => mix_frame(self, output),
+            None => self.mix_sounds(output),
+        }
+    }
+}
+
+#[crate::ewram(zeroed)]
+static ENGINE: State<Engine> = State::new(Engine {
+    rate: None,
+    channel_count: 0,
+    with_music: None,
+    voices: [Voice::IDLE; MAX_CHANNELS + MAX_TRACKS],
+    played: 0,
+    channels: [Channel::UNUSED; MAX_CHANNELS],
+});
+
+static LOCKED: Atomic<bool> = Atomic::new(false);
+static MIX_DUE: Atomic<bool> = Atomic::new(false);
+
+/// Runs `f` on the state, for the one mixer. It must not lock again.
+#[inline]
+pub(super) fn lock<R>(_: &Mixer, f: impl FnOnce(&mut Engine) -> R) -> R {
+    LOCKED.set(true);
+    barrier();
+    // SAFETY: a mixer stays where it was made, so it never interrupts a mix, and `LOCKED` keeps
+    // `mix_frame` away.
+    let result = f(unsafe { ENGINE.get() });
+    barrier();
+    LOCKED.set(false);
+    if MIX_DUE.get() {
+        mix_frame();
+    }
+    result
+}
+
+/// Mixes the frame after the one that is playing, or leaves word to.
+#[inline(never)]
+pub(super) fn mix_frame() {
+    MIX_DUE.set(true);
+    // A VBlank that comes between any two of these lines leaves `LOCKED` as it found it.
+    while MIX_DUE.get() && !LOCKED.get() {
+        LOCKED.set(true);
+        MIX_DUE.set(false);
+        barrier();
+        if fifo::is_running() {
+            // SAFETY: it was not locked, and now is.
+            unsafe { ENGINE.get() }.mix_frame();
+        }
+        barrier();
+        LOCKED.set(false);
+    }
+}
