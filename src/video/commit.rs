@@ -28,13 +28,14 @@ pub(super) enum Stage {
 /// A step of the raster engine. These run in every VBlank, and touch only what is on screen.
 #[derive(Clone, Copy)]
 pub(super) enum Rearm {
-    Stop,
-    UndoSplits,
-    Start,
+    StopLines,
+    StopSplits,
+    StartLines,
+    StartSplits,
 }
 
 type Step = fn(Main);
-type RearmStep = unsafe fn();
+type RearmStep = unsafe extern "C" fn();
 
 const VBLANK_LINE: u16 = 160;
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
@@ -57,7 +58,7 @@ pub(super) struct Frames {
     /// The lines that the queue's contents will take.
     pub queue_lines: Atomic<u16>,
     stages: [Atomic<Option<Step>>; 8],
-    rearm: [Atomic<Option<RearmStep>>; 3],
+    rearm: [Atomic<Option<RearmStep>>; 4],
     pub log: MainOnly<Log>,
 }
 
@@ -74,7 +75,7 @@ pub(super) static FRAMES: Frames = Frames {
     overrun: Atomic::new(0),
     queue_lines: Atomic::new(0),
     stages: [const { Atomic::new(None) }; 8],
-    rearm: [const { Atomic::new(None) }; 3],
+    rearm: [const { Atomic::new(None) }; 4],
     log: MainOnly::new(Log {
         showing: Cell::new(false),
         commits: Cell::new(0),
@@ -97,6 +98,11 @@ pub(super) fn disable(stage: Stage) {
 #[inline(always)]
 pub(super) fn enable_rearm(stage: Rearm, step: RearmStep) {
     FRAMES.rearm[stage as usize].set(Some(step));
+}
+
+#[inline(always)]
+pub(super) fn disable_rearm(stage: Rearm) {
+    FRAMES.rearm[stage as usize].set(None);
 }
 
 /// True from boot or a blanking until the next commit.
@@ -181,8 +187,10 @@ fn in_vblank() {
     // SAFETY: these read VCOUNT, and run the steps in VBlank, one at a time. `Main` is used only
     // with a request, which means that the main program is parked in `wait_for`.
     unsafe {
-        rearm(Rearm::Stop);
-        rearm(Rearm::UndoSplits);
+        if LIVE.get() {
+            rearm(Rearm::StopLines);
+            rearm(Rearm::StopSplits);
+        }
         // An interrupt that was kept waiting leaves too little time: better late than torn.
         let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - FRAMES.queue_lines.get();
         let in_time =
@@ -194,7 +202,8 @@ fn in_vblank() {
             run(Stage::Palettes, main);
             run(Stage::RasterLines, main);
             run(Stage::RasterSplits, main);
-            rearm(Rearm::Start);
+            rearm(Rearm::StartLines);
+            rearm(Rearm::StartSplits);
             run(Stage::Queue, main);
             LIVE.set(true);
         } else if request == Request::Blank && in_time {
@@ -204,7 +213,8 @@ fn in_vblank() {
             LIVE.set(false);
         } else {
             if LIVE.get() {
-                rearm(Rearm::Start);
+                rearm(Rearm::StartLines);
+                rearm(Rearm::StartSplits);
             }
             FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(1));
             return;

@@ -64,10 +64,13 @@ pub enum Priority {
 impl Display {
     /// Shows or hides layers. Each is visible when made.
     pub fn set_visible(&mut self, layers: Layers, visible: bool) {
-        // A background that does not exist would show whatever is in VRAM.
-        let existing = Layers(layers.0 & IN_USE.get(self.main).get().all());
-        set_visible(self.main, existing, visible);
+        set_visible(self.main, existing(self.main, layers), visible);
     }
+}
+
+/// Those of `layers` that exist. Any other would show whatever is in VRAM.
+pub(super) fn existing(main: Main, layers: Layers) -> Layers {
+    Layers(layers.0 & IN_USE.get(main).get().all())
 }
 
 #[inline]

@@ -58,7 +58,7 @@ impl Dispatcher {
     }
 
     /// Turns sources off and on for the SDK's own use.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn want_for_sdk(&self, off: u16, on: u16) {
         // SAFETY: sources that a lock holds stay held.
         unsafe { update(&self.wanted, u32::from(off) << 16, u32::from(on) << 16) }
@@ -68,7 +68,8 @@ impl Dispatcher {
         self.wanted.get() as u16 & source.bit() != 0
     }
 
-    pub(super) fn sdk_wants(&self, source: Interrupt) -> bool {
+    #[inline(always)]
+    pub(crate) fn sdk_wants(&self, source: Interrupt) -> bool {
         (self.wanted.get() >> 16) as u16 & source.bit() != 0
     }
 

@@ -147,9 +147,16 @@ impl Palette {
     /// If they run past the last entry.
     #[track_caller]
     pub fn set_colors(&self, first: usize, colors: &[Color]) {
+        let (start, colors) = self.without_backdrop(first, colors);
+        shadow::set(self.main, start, colors);
+    }
+
+    /// Where `colors` go among all 512 entries, less one that would be the backdrop.
+    #[track_caller]
+    pub(super) fn without_backdrop<'a>(&self, first: usize, colors: &'a [Color]) -> (usize, &'a [Color]) {
         match (self.locate(first, colors.len()), colors) {
-            (0, [_backdrop, others @ ..]) => shadow::set(self.main, 1, others),
-            (start, _) => shadow::set(self.main, start, colors),
+            (0, [_backdrop, others @ ..]) => (1, others),
+            located => located,
         }
     }
 

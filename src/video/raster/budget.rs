@@ -1,0 +1,52 @@
+//! What the writes after one line cost, at worst, in cycles from the start of HBlank.
+
+use super::RasterError;
+
+const HBLANK: u32 = 224;
+/// Both sound channels refilling their FIFOs.
+const SOUND_DMA: u32 = 28;
+/// The BIOS, the dispatcher, and the longest instruction or masked stretch that comes before them.
+const INTERRUPT: u32 = 96;
+/// A split is already waiting for HBlank; this is seeing it, and going on to the per-line writes.
+const SPLIT: u32 = 36;
+/// One write of a split.
+pub(super) const SPLIT_WRITE: u32 = 10;
+
+/// The cost of the per-line effects.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Budget {
+    cycles: u32,
+}
+
+impl Budget {
+    /// Adds an effect of `bytes` a line. The first goes by DMA.
+    #[inline(always)]
+    pub fn add(&mut self, bytes: u32, in_ewram: bool) {
+        let accesses = (bytes + 2) / 4;
+        let waits = if in_ewram { 3 * bytes / 2 - accesses } else { 0 };
+        let by_processor = if self.cycles == 0 { 0 } else { 3 * accesses + 3 + bytes / 16 };
+        self.cycles += 4 + 2 * accesses + by_processor + waits;
+    }
+
+    /// Checks an ordinary line, and one with `split_writes` too.
+    #[inline(always)]
+    pub fn check(self, split_writes: u32) -> Result<(), RasterError> {
+        match SOUND_DMA + self.cycles + INTERRUPT.max(SPLIT + split_writes * SPLIT_WRITE) {
+            ..=HBLANK => Ok(()),
+            cycles => Err(RasterError::TooSlow(cycles)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::engine::MAX_EFFECTS;
+    use super::*;
+
+    #[test]
+    fn the_engine_has_room_for_every_combination_that_fits() {
+        let mut budget = Budget::default();
+        (0..=MAX_EFFECTS).for_each(|_| budget.add(2, false));
+        assert!(budget.check(0).is_err());
+    }
+}

@@ -1,0 +1,38 @@
+//! Raster effects: registers and colours that change from line to line.
+//!
+//! A [`PerLine`] gives one [`Target`] a value for each line, and a [`Split`] changes several at one
+//! line. They combine freely: the SDK chooses between HBlank DMA and the HBlank and VCount
+//! interrupts, and refuses a combination whose writes would not all land inside HBlank.
+//!
+//! ```no_run
+//! use vblank::prelude::*;
+//!
+//! static SKY: Lines<Color> = Lines::new();
+//!
+//! # fn play(mut gba: Gba) -> Result<(), Error> {
+//! let mut sky = PerLine::new(&mut gba.display, Target::BACKDROP, &SKY)?;
+//! sky.redraw(|lines| raster::gradient(lines, &[(0, rgb(2, 4, 16)), (159, rgb(31, 18, 8))]));
+//! gba.display.commit();
+//! # Ok(())
+//! # }
+//! ```
+
+mod budget;
+mod engine;
+mod error;
+mod lines;
+mod mode7;
+mod presets;
+mod split;
+mod split_engine;
+mod target;
+
+pub use error::RasterError;
+pub use lines::{Lines, PerLine};
+pub use mode7::{Mode7, Projected};
+pub use presets::{bands, circle, gradient, wave};
+pub use split::Split;
+pub use target::{Target, Value};
+
+/// How many lines the screen has.
+pub const LINES: usize = 160;

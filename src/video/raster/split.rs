@@ -1,0 +1,238 @@
+//! Changes that hold from one line to the bottom of the screen.
+
+use core::cell::{Ref, RefCell};
+
+use super::lines::{SPLIT_CHECK, budget};
+use super::target::PALETTE;
+use super::{LINES, RasterError, Target, Value, split_engine};
+use crate::rt::{Main, MainOnly};
+use crate::video::registers::IO;
+use crate::video::{Color, Display, Layers, Palette, layers};
+
+pub(super) const MAX_SPLITS: usize = 4;
+pub(super) const MAX_WRITES: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Write {
+    pub address: usize,
+    /// For DISPCNT, the bits to change are in the upper half.
+    pub value: u32,
+    pub bytes: u8,
+    pub line: u8,
+    split: u8,
+}
+
+/// The splits as the next commit will show them.
+#[derive(Clone)]
+pub(super) struct Plan {
+    /// In the order of their lines.
+    writes: [Write; MAX_WRITES],
+    count: usize,
+    /// A bit for each split that exists.
+    splits: u8,
+}
+
+#[crate::ewram(zeroed)]
+static PLAN: MainOnly<RefCell<Plan>> = MainOnly::new(RefCell::new(Plan {
+    writes: [Write { address: 0, value: 0, bytes: 0, line: 0, split: 0 }; _],
+    count: 0,
+    splits: 0,
+}));
+
+pub(super) fn plan(main: Main) -> Ref<'static, Plan> {
+    PLAN.get(main).borrow()
+}
+
+impl Plan {
+    pub fn writes(&self) -> &[Write] {
+        &self.writes[..self.count]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.splits == 0
+    }
+
+    /// Adds `write`, or changes the same write of the same split. Returns whether it is new.
+    fn put(&mut self, mut write: Write) -> Result<bool, RasterError> {
+        let same = |other: &&mut Write| {
+            (other.address, other.split, other.bytes) == (write.address, write.split, write.bytes)
+        };
+        if let Some(old) = self.writes[..self.count].iter_mut().find(same) {
+            if write.address == IO {
+                write.value |= old.value & !(write.value >> 16);
+            }
+            old.value = write.value;
+            return Ok(false);
+        }
+        *self.writes.get_mut(self.count).ok_or(RasterError::TooManyWrites)? = write;
+        self.count += 1;
+        Ok(true)
+    }
+
+    /// By line, and among equals as they were.
+    fn sort(&mut self) {
+        let writes = &mut self.writes[..self.count];
+        for next in 1..writes.len() {
+            let mut place = next;
+            while place > 0 && writes[place - 1].line > writes[place].line {
+                writes.swap(place - 1, place);
+                place -= 1;
+            }
+        }
+    }
+
+    fn move_split(&mut self, split: u8, line: u8) {
+        let writes = self.writes[..self.count].iter_mut();
+        writes.filter(|write| write.split == split).for_each(|write| write.line = line);
+        self.sort();
+    }
+
+    /// Checks the most writes that share a line, or that one split could bring on screen.
+    fn check_time(&self, main: Main) -> Result<(), RasterError> {
+        let off_screen = |write: &Write| write.line == 0 || usize::from(write.line) == LINES;
+        let together = |a: &Write, b: &Write| a.line == b.line && (!off_screen(a) || a.split == b.split);
+        let most = self.writes().chunk_by(together).map(<[_]>::len).max();
+        budget(main, 0, 0)?.check(most.unwrap_or(0) as u32)
+    }
+
+    fn check(&self, main: Main) -> Result<(), RasterError> {
+        for write in self.writes() {
+            budget(main, write.address, write.bytes.into())?;
+        }
+        self.check_time(main)
+    }
+}
+
+/// Changes that hold from one line down, from the next commit until dropped.
+///
+/// Splits may change the same target at different lines. Each costs about one line of CPU time.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// # fn play(mut gba: Gba) -> Result<(), Error> {
+/// let mut hud = Split::new(&mut gba.display, 152)?;
+/// hud.set_visible(Layers::SPRITES, false)?;
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Debug)]
+#[must_use = "dropping it ends the split"]
+pub struct Split {
+    main: Main,
+    number: u8,
+    line: u8,
+}
+
+fn on_screen(line: i32) -> u8 {
+    line.clamp(0, LINES as i32) as u8
+}
+
+impl Split {
+    /// A split that changes nothing yet. `line` is the first that shows its changes: at 0 or less
+    /// the whole screen does, at 160 or more none of it.
+    ///
+    /// # Errors
+    ///
+    /// If four splits exist.
+    pub fn new(display: &mut Display, line: i32) -> Result<Self, RasterError> {
+        let main = display.main;
+        let splits = &mut PLAN.get(main).borrow_mut().splits;
+        let free = (0..MAX_SPLITS as u8).find(|number| *splits & 1 << number == 0);
+        let number = free.ok_or(RasterError::TooManySplits)?;
+        *splits |= 1 << number;
+        SPLIT_CHECK.get(main).set(Some(|main| plan(main).check(main)));
+        split_engine::enable();
+        Ok(Self { main, number, line: on_screen(line) })
+    }
+
+    /// Moves it.
+    ///
+    /// # Errors
+    ///
+    /// If another split is on that line, and HBlank has no time for both.
+    pub fn set_line(&mut self, line: i32) -> Result<(), RasterError> {
+        let (mut plan, line) = (PLAN.get(self.main).borrow_mut(), on_screen(line));
+        if line != self.line {
+            let meets_another = plan.writes().iter().any(|write| write.line == line);
+            plan.move_split(self.number, line);
+            if meets_another {
+                plan.check_time(self.main).inspect_err(|_| plan.move_split(self.number, self.line))?;
+            }
+            self.line = line;
+        }
+        Ok(())
+    }
+
+    /// Gives `target` this value.
+    ///
+    /// # Errors
+    ///
+    /// If a [`PerLine`](super::PerLine) has the target, or there is no time or room for the write.
+    pub fn set<T: Value>(&mut self, target: Target<T>, value: T) -> Result<(), RasterError> {
+        // SAFETY: a `Value` is whole halfwords, without padding.
+        let halfwords = unsafe {
+            core::slice::from_raw_parts((&raw const value).cast::<u16>(), size_of::<T>() / 2)
+        };
+        self.write(target.address, halfwords, if target.address == IO { 0xFFFF } else { 0 })
+    }
+
+    /// Hides or shows layers. On a console, one that is turned on appears some three lines late:
+    /// to bring a layer in on an exact line, use a window.
+    ///
+    /// # Errors
+    ///
+    /// As [`set`](Self::set).
+    pub fn set_visible(&mut self, layers: Layers, visible: bool) -> Result<(), RasterError> {
+        let bits = if visible { layers::existing(self.main, layers) } else { layers }.enable_bits();
+        self.write(IO, &[if visible { bits } else { 0 }], bits)
+    }
+
+    /// Changes the colours of `palette` from `first` on. The palette should outlive the split.
+    ///
+    /// # Errors
+    ///
+    /// As [`set`](Self::set).
+    ///
+    /// # Panics
+    ///
+    /// If they run past the palette's last entry.
+    #[track_caller]
+    pub fn set_colors(
+        &mut self,
+        palette: &Palette,
+        first: usize,
+        colors: &[Color],
+    ) -> Result<(), RasterError> {
+        let (entry, colors) = palette.without_backdrop(first, colors);
+        self.write(PALETTE + 2 * entry, bytemuck::cast_slice(colors), 0)
+    }
+
+    fn write(&mut self, mut address: usize, mut data: &[u16], mask: u16) -> Result<(), RasterError> {
+        let mut plan = PLAN.get(self.main).borrow_mut();
+        let (before, mut grew) = (plan.clone(), false);
+        let mut change = || {
+            loop {
+                let (value, bytes) = match *data {
+                    [low, high, ..] if address & 2 == 0 => ([low, high], 4),
+                    [only, ..] => ([only, mask], 2),
+                    [] => break,
+                };
+                let (value, line, split) = (bytemuck::cast(value), self.line, self.number);
+                grew |= plan.put(Write { address, value, bytes, line, split })?;
+                (address, data) = (address + usize::from(bytes), &data[usize::from(bytes / 2)..]);
+            }
+            plan.sort();
+            if grew { plan.check(self.main) } else { Ok(()) }
+        };
+        change().inspect_err(|_| *plan = before)
+    }
+}
+
+impl Drop for Split {
+    fn drop(&mut self) {
+        let mut plan = PLAN.get(self.main).borrow_mut();
+        plan.move_split(self.number, u8::MAX);
+        plan.count -= plan.writes().iter().filter(|write| write.split == self.number).count();
+        plan.splits &= !(1 << self.number);
+    }
+}
