@@ -153,7 +153,11 @@ impl Palette {
 
     /// Where `colors` go among all 512 entries, less one that would be the backdrop.
     #[track_caller]
-    pub(super) fn without_backdrop<'a>(&self, first: usize, colors: &'a [Color]) -> (usize, &'a [Color]) {
+    pub(super) fn without_backdrop<'a>(
+        &self,
+        first: usize,
+        colors: &'a [Color],
+    ) -> (usize, &'a [Color]) {
         match (self.locate(first, colors.len()), colors) {
             (0, [_backdrop, others @ ..]) => (1, others),
             located => located,

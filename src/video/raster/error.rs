@@ -31,7 +31,9 @@ impl fmt::Display for RasterError {
                  Lines out of EWRAM, or spread a split over two lines"
             ),
             Self::TooManySplits => f.write_str("4 splits exist: drop one, or use a PerLine"),
-            Self::TooManyWrites => f.write_str("the splits have 32 writes: use fewer, or a PerLine"),
+            Self::TooManyWrites => {
+                f.write_str("the splits have 32 writes: use fewer, or a PerLine")
+            }
         }
     }
 }

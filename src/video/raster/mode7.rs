@@ -96,7 +96,12 @@ impl Mode7 {
         let raised = |q14: i32| ((i64::from(self.height.to_bits()) * i64::from(q14)) >> 6) as i32;
         let (cos, sin) = (raised(self.heading.cos_q14()), raised(self.heading.sin_q14()));
         let reciprocals = RECIPROCALS.get((first - self.horizon) as usize..).unwrap_or_default();
-        fill(sky, floor, reciprocals, &[cos, sin, self.position.x.to_bits(), self.position.y.to_bits()]);
+        fill(
+            sky,
+            floor,
+            reciprocals,
+            &[cos, sin, self.position.x.to_bits(), self.position.y.to_bits()],
+        );
     }
 
     /// Where `point` of the map is on screen, unless it is less than 2 pixels ahead or over 32,767
@@ -125,7 +130,12 @@ const fn line(step_x: i32, step_y: i32, x: i32, y: i32) -> BgAffine {
 }
 
 #[crate::iwram]
-fn fill(mut sky: &mut [BgAffine], mut floor: &mut [BgAffine], mut reciprocals: &[i32], view: &[i32; 4]) {
+fn fill(
+    mut sky: &mut [BgAffine],
+    mut floor: &mut [BgAffine],
+    mut reciprocals: &[i32],
+    view: &[i32; 4],
+) {
     let [cos, sin, x, y] = *view;
     while let [first, others @ ..] = sky {
         (*first, sky) = (line(0, 0, -256, -256), others);
@@ -136,8 +146,8 @@ fn fill(mut sky: &mut [BgAffine], mut floor: &mut [BgAffine], mut reciprocals: &
         let sin = ((sin as i64 * *reciprocal as i64) >> 32) as i32;
         // Going left by the rounded step keeps the middle of the screen exact.
         let (step_x, step_y) = ((cos + 32) >> 6, (sin + 32) >> 6);
-        let left_x = x.wrapping_add((FOCAL_LENGTH * sin >> 6) - WIDTH / 2 * step_x);
-        let left_y = y.wrapping_sub((FOCAL_LENGTH * cos >> 6) + WIDTH / 2 * step_y);
+        let left_x = x.wrapping_add(((FOCAL_LENGTH * sin) >> 6) - WIDTH / 2 * step_x);
+        let left_y = y.wrapping_sub(((FOCAL_LENGTH * cos) >> 6) + WIDTH / 2 * step_y);
         *first = line(step_x, step_y, left_x, left_y);
         (floor, reciprocals) = (others, farther);
     }
@@ -163,7 +173,8 @@ mod tests {
     /// The point of the map that a pixel shows, and the map's pixels per screen pixel there.
     fn seen(camera: &Mode7, x: i32, y: i32) -> ([f64; 2], f64) {
         let real = |value: Fixed| f64::from(value.to_bits()) / 256.0;
-        let [sin, cos] = [camera.heading.sin_q14(), camera.heading.cos_q14()].map(|q| f64::from(q) / 16384.0);
+        let [sin, cos] =
+            [camera.heading.sin_q14(), camera.heading.cos_q14()].map(|q| f64::from(q) / 16384.0);
         let zoom = real(camera.height) / f64::from(y - camera.horizon);
         let (right, ahead) = (f64::from(x - 120) * zoom, 224.0 * zoom);
         let at = camera.position;

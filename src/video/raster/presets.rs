@@ -61,7 +61,10 @@ pub fn circle(lines: &mut [Span], center: Vec2<i32>, radius: u16) {
             while half * half >= room {
                 half -= 1;
             }
-            Span::new(center.x.saturating_sub(half as i32), center.x.saturating_add(half as i32 + 1))
+            Span::new(
+                center.x.saturating_sub(half as i32),
+                center.x.saturating_add(half as i32 + 1),
+            )
         } else {
             Span::EMPTY
         };

@@ -90,7 +90,8 @@ impl Plan {
     /// Checks the most writes that share a line, or that one split could bring on screen.
     fn check_time(&self, main: Main) -> Result<(), RasterError> {
         let off_screen = |write: &Write| write.line == 0 || usize::from(write.line) == LINES;
-        let together = |a: &Write, b: &Write| a.line == b.line && (!off_screen(a) || a.split == b.split);
+        let together =
+            |a: &Write, b: &Write| a.line == b.line && (!off_screen(a) || a.split == b.split);
         let most = self.writes().chunk_by(together).map(<[_]>::len).max();
         budget(main, 0, 0)?.check(most.unwrap_or(0) as u32)
     }
@@ -156,7 +157,8 @@ impl Split {
             let meets_another = plan.writes().iter().any(|write| write.line == line);
             plan.move_split(self.number, line);
             if meets_another {
-                plan.check_time(self.main).inspect_err(|_| plan.move_split(self.number, self.line))?;
+                plan.check_time(self.main)
+                    .inspect_err(|_| plan.move_split(self.number, self.line))?;
             }
             self.line = line;
         }
@@ -207,7 +209,12 @@ impl Split {
         self.write(PALETTE + 2 * entry, bytemuck::cast_slice(colors), 0)
     }
 
-    fn write(&mut self, mut address: usize, mut data: &[u16], mask: u16) -> Result<(), RasterError> {
+    fn write(
+        &mut self,
+        mut address: usize,
+        mut data: &[u16],
+        mask: u16,
+    ) -> Result<(), RasterError> {
         let mut plan = PLAN.get(self.main).borrow_mut();
         let (before, mut grew) = (plan.clone(), false);
         let mut change = || {

@@ -1,0 +1,34 @@
+//! An HBlank handler writes one colour from a table.
+
+#![no_std]
+#![no_main]
+#![forbid(unsafe_code)]
+
+use vblank::hw::mmio::{BG_PALETTE, VCOUNT};
+use vblank::prelude::*;
+use vblank::rt::irq::{self, Interrupt};
+
+/// The colour to set after each line: line `n` shows colour number `n`.
+#[vblank::iwram]
+static NEXT_COLOR: [Color; 256] = {
+    let mut colors = [Color(0); 256];
+    let mut line = 0;
+    while line < 159 {
+        colors[line] = Color(line as u16 + 1);
+        line += 1;
+    }
+    colors
+};
+
+#[vblank::iwram]
+fn on_hblank() {
+    BG_PALETTE.index(0).write(NEXT_COLOR[usize::from(VCOUNT.read() as u8)]);
+}
+
+#[vblank::entry]
+fn main(mut gba: Gba) -> Result<(), Error> {
+    irq::attach(Interrupt::HBlank, on_hblank)?;
+    loop {
+        gba.display.commit();
+    }
+}
