@@ -29,7 +29,10 @@ pub fn is_release() -> bool {
 /// Boots the example or benchmark `name`.
 #[track_caller]
 pub fn example(name: &str) -> Console {
-    Rom::open(example_elf(name)).unwrap().boot().unwrap()
+    let elf = example_elf(name);
+    // The file that players get, where there is one.
+    let path = if env::var_os("VBLANK_ROMS").is_some() { elf.with_extension("gba") } else { elf };
+    Rom::open(path).unwrap().boot().unwrap()
 }
 
 /// Boots the function of `tests/scenarios` whose path is `name`.

@@ -12,7 +12,10 @@ mod cargo;
 mod files;
 mod header;
 mod preview;
+mod playback;
+mod profile;
 mod run;
+mod shot;
 mod setup;
 mod size;
 mod test;
@@ -31,6 +34,8 @@ enum Command {
     Run(run::Args),
     Preview(preview::Args),
     Size(size::Args),
+    Shot(shot::Args),
+    Profile(profile::Args),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +45,8 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Preview(args) => preview::run(args),
         Command::Size(args) => size::run(args),
+        Command::Shot(args) => shot::run(args),
+        Command::Profile(args) => profile::run(args),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,38 +1,19 @@
 //! A running console.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::{fmt, mem};
 
 use crate::error::or_fail;
 use crate::runner::{Body, Event, Request, Runner};
 use crate::symbols::Backtrace;
-use crate::{Check, Error, Fault, Frame, Frames, Keys, Location, Picture, Profile, Rom, Sample};
+use crate::{Check, Error, Fault, Frame, Frames, Keys, Location, Log, Picture, Rom, Sample};
 
 const IWRAM: u32 = 0x0300_0000;
 /// Where the BIOS starts the main stack.
 const BIOS_STACK_TOP: u32 = 0x0300_7F00;
 
-/// How much a logged message matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
-pub enum Level {
-    Error,
-    Warn,
-    Info,
-    Debug,
-}
-
-/// A line that the ROM logged.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Log {
-    /// The frame in which it came.
-    pub frame: u32,
-    /// How much it matters.
-    pub level: Level,
-    /// What it says.
-    pub text: String,
-}
+/// A fault's frame, addresses and message. Looking the addresses up is slow, so it waits.
+type Failure = (u32, Vec<u32>, String);
 
 /// An emulated console with a ROM in it, made by [`Rom::boot`]. It runs only when told to.
 ///
@@ -44,6 +25,7 @@ pub struct Console {
     rom: Rom,
     runner: Runner,
     allowed: HashSet<Check>,
+    first_failures: HashMap<Check, Failure>,
     stack_top: u32,
     keys: Keys,
     frame: u32,
@@ -71,6 +53,7 @@ impl Console {
             runner,
             allowed: HashSet::new(),
             stack_top: stack_top.unwrap_or(BIOS_STACK_TOP),
+            first_failures: HashMap::new(),
             keys: Keys::NONE,
             frame: 0,
             logs: Vec::new(),
@@ -150,25 +133,27 @@ impl Console {
                 (Check::ALL[body.word() as usize], body.backtrace(), body.text())
             }
             Event::Log(mut body) => {
-                // mGBA has a bit for each level, from fatal up.
-                let level = match body.word() {
-                    ..=2 => Level::Error,
-                    4 => Level::Warn,
-                    8 => Level::Info,
-                    _ => Level::Debug,
-                };
-                let (addresses, text) = (body.backtrace(), body.text());
-                self.logs.push(Log { frame: self.frame, level, text: text.clone() });
-                if level != Level::Error || !text.starts_with("panic") {
-                    return None;
-                }
-                (Check::Panic, addresses, text)
+                let (level, addresses) = (body.word(), body.backtrace());
+                let log = Log::new(self.frame, level, body.text());
+                let panic = log.is_panic().then(|| (Check::Panic, addresses, log.text.clone()));
+                self.logs.push(log);
+                panic?
             }
         };
-        (!self.allowed.contains(&check)).then(|| {
-            let backtrace = self.rom.symbols.blame(&addresses);
-            Fault { check, frame: self.frame, message, backtrace }
-        })
+        let failure = (self.frame, addresses, message);
+        let fault = (!self.allowed.contains(&check)).then(|| self.fault(check, &failure));
+        self.first_failures.entry(check).or_insert(failure);
+        fault
+    }
+
+    fn fault(&self, check: Check, (frame, addresses, message): &Failure) -> Fault {
+        let backtrace = self.rom.symbols.blame(addresses);
+        Fault { check, frame: *frame, message: message.clone(), backtrace }
+    }
+
+    /// The first time since boot that `check` failed, allowed or not.
+    pub fn first_fault(&self, check: Check) -> Option<Fault> {
+        self.first_failures.get(&check).map(|failure| self.fault(check, failure))
     }
 
     /// Runs to the next start of VBlank.
@@ -213,11 +198,16 @@ impl Console {
         }
     }
 
-    /// Calls `run`, which steps the console and returns those frames, and counts their cycles.
+    /// Starts counting the cycles of each instruction, from zero.
     #[track_caller]
-    pub fn profile(&mut self, run: impl FnOnce(&mut Self) -> Frames) -> Profile {
+    pub fn start_profile(&mut self) {
         self.ask(Request::Profile, &[], &[]);
-        let frames = run(self);
+    }
+
+    /// The cycles counted since [`start_profile`](Self::start_profile) or the last call. The rest
+    /// of [`Frame::busy`] is DMA, and the few cycles of entering each interrupt.
+    #[track_caller]
+    pub fn take_profile(&mut self) -> Vec<Sample> {
         let mut answer = self.ask(Request::Profile, &[], &[]);
         let mut locator = self.rom.symbols.locator();
         let mut samples = Vec::new();
@@ -225,7 +215,7 @@ impl Console {
             let cycles = u64::from(answer.word()) | u64::from(answer.word()) << 32;
             samples.push(Sample { backtrace: locator.backtrace(&answer.backtrace()), cycles });
         }
-        Profile { frames, samples }
+        samples
     }
 
     /// What the last frame drew.

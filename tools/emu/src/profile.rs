@@ -1,18 +1,8 @@
 //! Where the cycles went.
 
-use crate::{Frames, Location};
+use crate::Location;
 
-/// Every cycle of a run of frames, by the instruction that took it and the calls that led there.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Profile {
-    /// What each frame cost.
-    pub frames: Frames,
-    /// The processor's cycles. The rest of the frames' `busy` is DMA, and entering interrupts.
-    pub samples: Vec<Sample>,
-}
-
-/// One instruction, reached by one chain of calls.
+/// The cycles of one instruction, reached by one chain of calls.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sample {
@@ -20,4 +10,12 @@ pub struct Sample {
     pub backtrace: Vec<Location>,
     /// What it took in all.
     pub cycles: u64,
+}
+
+impl Sample {
+    /// The source line that the instruction belongs to, outside any inlined part of `core`.
+    pub fn line(&self) -> Option<&Location> {
+        let line = self.backtrace.iter().find(|it| !(it.inlined && it.is_plumbing()))?;
+        line.source.is_some().then_some(line)
+    }
 }

@@ -8,6 +8,7 @@ use crate::symbols::Symbols;
 use crate::{Console, Error, Test};
 
 const START: u32 = 0x0800_0000;
+const HEADER: usize = 0xC0;
 
 /// A cartridge, ready to boot any number of times.
 #[derive(Clone)]
@@ -22,7 +23,8 @@ impl Rom {
     /// Reads an ELF or a `.gba` file.
     ///
     /// An ELF is laid out as by `vblank build`. Its symbols let faults name functions and lines,
-    /// and tell where the stack must end; without them, that is the bottom of IWRAM.
+    /// and tell where the stack must end; without them, that is the bottom of IWRAM. A `.gba` file
+    /// has the symbols of the `.elf` file beside it, if it was made from that.
     ///
     /// # Errors
     ///
@@ -31,14 +33,16 @@ impl Rom {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             let file = fs::read(&path)?;
             if vblank_rom::is_elf(&file) {
-                let image = vblank_rom::Rom::from_elf(&file, &Default::default())?;
-                return Ok((image.bytes().to_vec(), Symbols::from_elf(&file)?));
+                return convert(&file);
             }
             // A header starts with a branch, and has one fixed byte.
-            if !(0xC0..=32 << 20).contains(&file.len()) || file[3] != 0xEA || file[0xB2] != 0x96 {
+            if !(HEADER..=32 << 20).contains(&file.len()) || file[3] != 0xEA || file[0xB2] != 0x96 {
                 return Err("neither an ELF nor a GBA ROM of at most 32 MiB".into());
             }
-            Ok((file, Symbols::default()))
+            let beside = fs::read(path.as_ref().with_extension("elf")).ok();
+            let source = beside.and_then(|elf| convert(&elf).ok());
+            let source = source.filter(|(image, _)| image[HEADER..] == file[HEADER..]);
+            Ok((file, source.map(|(_, symbols)| symbols).unwrap_or_default()))
         };
         let (image, symbols) = read().map_err(|reason| Error::file(path.as_ref(), reason))?;
         Ok(Self { image: image.into(), symbols: symbols.into(), save: Vec::new(), junk_seed: 1 })
@@ -112,6 +116,11 @@ impl Rom {
         *image.get_mut(offset..)?.first_chunk_mut()? = function.to_le_bytes();
         Some(Self { image: image.into(), ..self.clone() })
     }
+}
+
+fn convert(elf: &[u8]) -> Result<(Vec<u8>, Symbols), Box<dyn std::error::Error>> {
+    let image = vblank_rom::Rom::from_elf(elf, &Default::default())?;
+    Ok((image.bytes().to_vec(), Symbols::from_elf(elf)?))
 }
 
 impl fmt::Debug for Rom {

@@ -25,7 +25,7 @@ pub struct Location {
 
 impl Location {
     /// Whether this only carries out what its caller asked for, such as a volatile access.
-    fn is_plumbing(&self) -> bool {
+    pub(crate) fn is_plumbing(&self) -> bool {
         let file = self.source.as_ref().map_or(String::new(), |(file, _)| file.replace('\\', "/"));
         self.function.starts_with("core::")
             || ["/library/core/src/", "/voladdress-"].iter().any(|part| file.contains(part))

@@ -85,7 +85,7 @@ impl Test {
             for log in &console.logs()[old_logs..] {
                 match (log.level, log.text.as_str()) {
                     (Level::Debug, RETURNED) => returned = true,
-                    (Level::Error, text) if text.starts_with("panic") => break,
+                    _ if log.is_panic() => break,
                     (_, text) => on_log(text),
                 }
             }

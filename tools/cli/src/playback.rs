@@ -1,0 +1,71 @@
+//! A headless run with scripted keys, for `vblank shot` and `vblank profile`.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use vblank_emu::{Check, Console, Frame, KeyScript, Rom};
+
+use crate::files;
+
+/// An hour.
+const MOST_FRAMES: i64 = 60 * 60 * 60;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// An ELF, or a .gba file, which takes its names from the .elf beside it.
+    rom: PathBuf,
+    /// Keys to hold: 60:a+up,70: holds A and Up from frame 60, and lets go at frame 70.
+    #[arg(long, value_name = "SCRIPT", default_value = "", hide_default_value = true)]
+    keys: KeyScript,
+    /// How many frames to run from boot.
+    #[arg(long, default_value_t = 420, value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
+    frames: u32,
+    /// A .sav file to start from. It is not changed.
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
+}
+
+/// Steps a console. It prints the log, and warns once of each check that fails.
+pub struct Playback {
+    keys: KeyScript,
+    /// Where the run ends.
+    pub frames: u32,
+    warned: HashSet<Check>,
+}
+
+impl Playback {
+    /// Boots the ROM and runs it up to frame `from`.
+    pub fn start(args: Args, from: u32) -> Result<(Self, Console)> {
+        let Args { rom, keys, frames, save } = args;
+        ensure!(from < frames, "--from is {from}, so --frames must be more than {frames}");
+        let save = save.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
+        let mut console = Rom::open(rom)?.with_save(save).boot()?;
+        Check::ALL.iter().for_each(|&check| console.allow(check));
+        let mut playback = Self { keys, frames, warned: HashSet::new() };
+        for _ in 0..from {
+            playback.step(&mut console)?;
+        }
+        console.take_audio();
+        Ok((playback, console))
+    }
+
+    pub fn step(&mut self, console: &mut Console) -> Result<Frame> {
+        let old_logs = console.logs().len();
+        console.hold(self.keys.at(console.frame()));
+        let frame = console.try_step()?;
+        for log in &console.logs()[old_logs..] {
+            eprintln!("frame {}: {}", log.frame, log.text);
+        }
+        for &check in Check::ALL {
+            if !self.warned.contains(&check)
+                && let Some(fault) = console.first_fault(check)
+            {
+                eprintln!("warning: {fault}");
+                self.warned.insert(check);
+            }
+        }
+        Ok(frame)
+    }
+}
