@@ -5,4 +5,6 @@
 
 #[cfg(feature = "alloc")]
 mod heap;
+mod irq;
+mod sharing;
 mod start;
