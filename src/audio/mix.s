@@ -168,7 +168,8 @@ __vblank_mix:
     movhi   r11, #.LWINDOW
     addhi   r9, r9, r11
     cmp     r11, #0
-    adreq   r9, .Lsilence + 1       @ no loop: stand still on a silent sample
+    adreq   r9, .Lsilence           @ no loop: stand still on a silent sample
+    addeq   r9, r9, #1
     moveq   r8, #-1
     moveq   r10, #0
 1:  subs    r8, r8, r11, lsl #16
