@@ -23,6 +23,12 @@ PROVIDE(__vblank_main = 0);
 SECTIONS {
   .text : {
     KEEP(*(.vblank.header))
+    . = ALIGN(4);
+    __save_id_start = .;
+    *(.vblank.save_id.eeprom*)
+    __eeprom_id_end = .;
+    *(.vblank.save_id.*)
+    __save_id_end = .;
     *(.text .text.*)
     . = ALIGN(4);
   } > rom
@@ -86,4 +92,12 @@ Data that never changes needs no attribute: it stays in ROM.")
 
 ASSERT(__iwram_load + SIZEOF(.iwram) <= 0x0A000000, "
 vblank: the ROM is larger than 32 MiB, the most that a cartridge can hold.
+Compress or remove assets.")
+
+ASSERT(__save_id_end - __save_id_start <= 16, "
+vblank: the game opens more than one type of save memory, and a cartridge has only one.
+Keep one of gba.save's sram, flash_64k, flash_128k, eeprom_512 and eeprom_8k.")
+
+ASSERT(__eeprom_id_end == __save_id_start || __iwram_load + SIZEOF(.iwram) <= 0x09FFFF00, "
+vblank: the ROM reaches its last 256 bytes of addresses, which belong to the EEPROM.
 Compress or remove assets.")

@@ -15,6 +15,7 @@ mod peripherals;
 pub mod prelude;
 pub mod room;
 pub mod rt;
+pub mod save;
 pub mod video;
 
 pub use peripherals::Gba;

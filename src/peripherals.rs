@@ -5,6 +5,7 @@ use crate::hw::dma::Dma;
 use crate::hw::timer::Timer;
 use crate::input::Keypad;
 use crate::rt::Main;
+use crate::save::Cartridge;
 use crate::video::Display;
 
 /// The console. [`#[entry]`](macro@crate::entry) passes the only one to `main`.
@@ -33,6 +34,8 @@ pub struct Gba {
     pub timer2: Timer<2>,
     /// Timer 3.
     pub timer3: Timer<3>,
+    /// The cartridge's save memory.
+    pub save: Cartridge,
 }
 
 impl Gba {
@@ -59,6 +62,7 @@ impl Gba {
                 timer1: Timer::steal(),
                 timer2: Timer::steal(),
                 timer3: Timer::steal(),
+                save: Cartridge { main },
             }
         }
     }

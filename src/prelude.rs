@@ -5,6 +5,7 @@ pub use crate::input::{Key, Keys};
 pub use crate::math::{Angle, Fixed, Rect, Vec2, fixed, vec2};
 pub use crate::room::{Camera, Room, RoomData};
 pub use crate::video::raster::{self, Lines, PerLine, Split, Target};
+pub use crate::save::{Memory as _, Save};
 pub use crate::video::sprite::{Animator, Sprite, SpriteSheet};
 pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Priority, rgb};
 pub use crate::{Error, Gba, info};

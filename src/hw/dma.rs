@@ -143,7 +143,7 @@ pub(crate) const fn control_register(channel: usize) -> *mut DmaControl {
 }
 
 #[inline(always)]
-fn raster_interrupts_are_on() -> bool {
+pub(crate) fn raster_interrupts_are_on() -> bool {
     let status = mmio::DISPSTAT.read();
     status.irq_hblank() || status.irq_vcount()
 }

@@ -4,6 +4,7 @@ mod entry;
 #[allow(dead_code)]
 mod include;
 mod placement;
+mod save;
 mod test;
 
 use proc_macro::TokenStream;
@@ -98,6 +99,16 @@ pub fn include_sprite(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn include_colors(input: TokenStream) -> TokenStream {
     include::expand(input, include::art::colors)
+}
+
+/// Makes a struct or an enum fit to store in a save slot.
+///
+/// Fields are stored in order, and a variant as its discriminant, which must be 0 to 255. Names are
+/// not stored. A type that has changed since a release takes `#[save(version = 2, from = Older)]`,
+/// and needs `From<Older>`; the older type may name a still older one.
+#[proc_macro_derive(Save, attributes(save))]
+pub fn derive_save(item: TokenStream) -> TokenStream {
+    report(save::expand(parse_macro_input!(item)))
 }
 
 fn report(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
