@@ -8,3 +8,4 @@ mod heap;
 mod irq;
 mod sharing;
 mod start;
+mod peripherals;

@@ -1,3 +1,4 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
 mod checks;
+mod saves;

@@ -1,0 +1,88 @@
+//! Each type of save memory in mGBA.
+
+use vblank_host_tests::*;
+
+fn boot(kind: &str, test: &str, save: &[u8]) -> Console {
+    let rom = Rom::open(test_elf(&format!("save_{kind}"))).unwrap();
+    rom.with_save(save).test(test).unwrap().boot().unwrap()
+}
+
+fn junk(size: usize) -> Vec<u8> {
+    (0..size).map(|at| (at * 37 + at / 251) as u8).collect()
+}
+
+/// Every ID string in the ROM, as a flash cart would search for them.
+fn id_strings(gba: &mut Console) -> Vec<(usize, String)> {
+    let rom = gba.read_bytes(0x0800_0000, 0x4_0000);
+    let is_id = |at: &usize| {
+        ["SRAM_", "FLASH", "EEPROM_"].iter().any(|id| rom[*at..].starts_with(id.as_bytes()))
+    };
+    let string = |at: usize| (at % 4, String::from_utf8_lossy(&rom[at..at + 16]).into_owned());
+    (0..rom.len()).filter(is_id).map(string).collect()
+}
+
+fn counts_across_restarts(kind: &str, size: usize, id: &str) {
+    let mut gba = boot(kind, "count_boots", &[]);
+    assert_eq!(id_strings(&mut gba), [(0, format!("{id:\0<16}"))]);
+    for found in ["Err(Blank)", "Ok(1)", "Ok(2)"] {
+        assert_eq!(gba.run_until_log("found", 60).message, format!("found {found}"));
+        assert_eq!(gba.save().len(), size);
+        gba.restart();
+    }
+    let mut gba = boot(kind, "count_boots", &junk(size));
+    assert_eq!(gba.run_until_log("found", 60).message, "found Err(Corrupt)");
+}
+
+fn reaches_every_part(kind: &str, size: usize) {
+    let mut expected = junk(size);
+    let mut gba = boot(kind, "copy_start", &expected);
+    gba.run_until_log("copied", 60);
+    // The last byte of SRAM is where the SDK finds out whether there is any.
+    let usable = size - usize::from(kind == "sram");
+    for offset in [usable / 2 - 19, usable - 40] {
+        if kind.starts_with("flash") {
+            expected[offset & !0xFFF..(offset + 40).next_multiple_of(0x1000)].fill(0xFF);
+        }
+        expected.copy_within(..40, offset);
+    }
+    assert!(gba.save()[..usable] == expected[..usable]);
+}
+
+macro_rules! kinds {
+    ($($kind:ident: $size:expr, $id:literal;)*) => {$(
+        #[test]
+        fn $kind() {
+            counts_across_restarts(stringify!($kind), $size, $id);
+            reaches_every_part(stringify!($kind), $size);
+        }
+    )*};
+}
+
+kinds! {
+    sram: 32 << 10, "SRAM_V113";
+    flash_64k: 64 << 10, "FLASH512_V131";
+    flash_128k: 128 << 10, "FLASH1M_V103";
+    eeprom_512: 512, "EEPROM_V124";
+    eeprom_8k: 8 << 10, "EEPROM_V124";
+}
+
+#[test]
+#[should_panic = "more than one type of save memory"]
+fn a_game_with_two_types_does_not_link() {
+    test_elf("save_two_types");
+}
+
+#[test]
+fn a_game_without_saves_has_no_trace_of_them() {
+    let mut gba = example("raster_bars");
+    assert_eq!(id_strings(&mut gba), []);
+    let rom = gba.read_bytes(0x0800_0000, 0x4_0000);
+    // The checksum's polynomial stands in its table.
+    assert!(!rom.windows(4).any(|word| word == 0xEDB8_8320_u32.to_le_bytes()));
+    assert!(Rom::open(example_elf("raster_bars")).unwrap().address_of("__vblank_save_read").is_err());
+}
+
+#[test]
+fn a_soft_reset_keeps_only_the_save() {
+    boot("sram", "soft_reset", &[]).run_until_log("found Ok(2)", 30);
+}
