@@ -28,11 +28,14 @@ pub(crate) unsafe fn call<const NUMBER: u8>(r0: usize, r1: usize) -> (usize, usi
     unreachable!("BIOS call {NUMBER}({r0}, {r1}) exists only on the GBA")
 }
 
-/// Starts the game again, from before `main`, with every static as it was at boot.
+/// Starts the game again, in VBlank, with every static as it was at boot.
 pub fn soft_reset() -> ! {
+    // Start-up stops HBlank DMA and blanks the screen, neither of which is safe in mid-picture.
+    while !matches!(mmio::VCOUNT.read(), 158..=220) {}
     // SAFETY: the program ends here. The BIOS clears the interrupt vector, so none may come.
     unsafe {
         mmio::IME.write(0);
+        while mmio::VCOUNT.read() < 160 {}
         call::<0x00>(0, 0);
         core::hint::unreachable_unchecked()
     }

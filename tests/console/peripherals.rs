@@ -141,7 +141,8 @@ fn timers_keep_their_interrupt_through_restarts(mut gba: Gba) -> Result<(), Erro
 fn the_bios_calculates() {
     for numerator in [0, 7, -7, 100_000, i32::MAX, i32::MIN] {
         for denominator in [0, 1, -1, 3, -1000] {
-            let expected = numerator.checked_div(denominator).zip(numerator.checked_rem(denominator));
+            let expected =
+                numerator.checked_div(denominator).zip(numerator.checked_rem(denominator));
             assert_eq!(bios::div(black_box(numerator), denominator), expected);
         }
     }

@@ -25,12 +25,12 @@ fn counts_across_restarts(kind: &str, size: usize, id: &str) {
     let mut gba = boot(kind, "count_boots", &[]);
     assert_eq!(id_strings(&mut gba), [(0, format!("{id:\0<16}"))]);
     for found in ["Err(Blank)", "Ok(1)", "Ok(2)"] {
-        assert_eq!(gba.run_until_log("found", 60).message, format!("found {found}"));
+        assert_eq!(gba.run_until_log("found", 60).text, format!("found {found}"));
         assert_eq!(gba.save().len(), size);
         gba.restart();
     }
     let mut gba = boot(kind, "count_boots", &junk(size));
-    assert_eq!(gba.run_until_log("found", 60).message, "found Err(Corrupt)");
+    assert_eq!(gba.run_until_log("found", 60).text, "found Err(Corrupt)");
 }
 
 fn reaches_every_part(kind: &str, size: usize) {
@@ -74,12 +74,13 @@ fn a_game_with_two_types_does_not_link() {
 
 #[test]
 fn a_game_without_saves_has_no_trace_of_them() {
-    let mut gba = example("raster_bars");
+    let rom = Rom::open(example_elf("boss_flash")).unwrap();
+    assert!(rom.address_of("__vblank_save_read").is_err());
+    let mut gba = rom.boot().unwrap();
     assert_eq!(id_strings(&mut gba), []);
     let rom = gba.read_bytes(0x0800_0000, 0x4_0000);
     // The checksum's polynomial stands in its table.
     assert!(!rom.windows(4).any(|word| word == 0xEDB8_8320_u32.to_le_bytes()));
-    assert!(Rom::open(example_elf("raster_bars")).unwrap().address_of("__vblank_save_read").is_err());
 }
 
 #[test]
