@@ -24,6 +24,7 @@ impl Bars {
         Self([(0, 2), (15, 2), (31, 2), (47, 2), (63, 2)])
     }
 
+    #[vblank::iwram]
     pub fn step(&mut self) {
         for (top, speed) in &mut self.0 {
             *top += *speed;
@@ -34,6 +35,7 @@ impl Bars {
     }
 
     /// Gives each line its colour.
+    #[vblank::iwram]
     pub fn draw(&self, lines: &mut [Color; 160]) {
         lines.fill(Color::BLACK);
         for &(top, _) in &self.0 {

@@ -37,51 +37,55 @@ pub(super) enum Rearm {
 type Step = fn(Main);
 type RearmStep = unsafe extern "C" fn();
 
-const VBLANK_LINE: u16 = 160;
+const VBLANK_LINE: u32 = 160;
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
-const DEADLINE: u16 = 227;
+const DEADLINE: u32 = 227;
 /// The lines that every stage but the queue takes, at most.
-const FIXED_LINES: u16 = 10;
+const FIXED_LINES: u32 = 10;
 
-#[derive(Clone, Copy, PartialEq)]
-#[repr(u8)]
+#[derive(Clone, Copy)]
+#[repr(u32)]
 enum Request {
     Nothing,
     Picture,
     Blank,
 }
 
+/// In this order, Thumb code reaches each field in one instruction.
+#[repr(C)]
 pub(super) struct Frames {
     request: Atomic<Request>,
-    /// VBlanks since the latest commit that had nothing new to show.
-    overrun: Atomic<u32>,
+    /// Whether a committed picture is on screen.
+    showing: Atomic<bool>,
     /// The lines that the queue's contents will take.
     pub queue_lines: Atomic<u16>,
+    /// The line on which the game finished the latest frame.
+    pub finish_line: Atomic<u16>,
+    blank_color: Atomic<Color>,
+    /// VBlanks since the latest commit that had nothing new to show.
+    overrun: Atomic<u32>,
     stages: [Atomic<Option<Step>>; 8],
     rearm: [Atomic<Option<RearmStep>>; 4],
     pub log: MainOnly<Log>,
 }
 
 pub(super) struct Log {
-    showing: Cell<bool>,
     pub commits: Cell<u32>,
     pub missed: Cell<u32>,
-    /// How long the game took over the latest frame.
-    pub busy_lines: Cell<u32>,
+    /// The frames that were missed just before the latest commit.
+    pub latest_missed: Cell<u32>,
 }
 
 pub(super) static FRAMES: Frames = Frames {
     request: Atomic::new(Request::Nothing),
-    overrun: Atomic::new(0),
+    showing: Atomic::new(false),
     queue_lines: Atomic::new(0),
+    finish_line: Atomic::new(0),
+    blank_color: Atomic::new(Color::BLACK),
+    overrun: Atomic::new(0),
     stages: [const { Atomic::new(None) }; 8],
     rearm: [const { Atomic::new(None) }; 4],
-    log: MainOnly::new(Log {
-        showing: Cell::new(false),
-        commits: Cell::new(0),
-        missed: Cell::new(0),
-        busy_lines: Cell::new(0),
-    }),
+    log: MainOnly::new(Log { commits: Cell::new(0), missed: Cell::new(0), latest_missed: Cell::new(0) }),
 };
 
 #[inline(always)]
@@ -107,8 +111,8 @@ pub(super) fn disable_rearm(stage: Rearm) {
 
 /// True from boot or a blanking until the next commit.
 #[inline(always)]
-pub(crate) fn is_blank(main: Main) -> bool {
-    !FRAMES.log.get(main).showing.get()
+pub(crate) fn is_blank(_: Main) -> bool {
+    !FRAMES.showing.get()
 }
 
 #[inline(always)]
@@ -134,33 +138,16 @@ unsafe fn rearm(stage: Rearm) {
 pub(super) fn commit(main: Main) {
     run(Stage::PaletteEffects, main);
     run(Stage::ArrangeSprites, main);
-    let log = FRAMES.log.get(main);
-    let line = u32::from(mmio::VCOUNT.read());
-    let earlier_overrun = FRAMES.overrun.get();
-    if log.showing.get() {
-        let into_frame = if line >= 160 { line - 160 } else { line + 68 };
-        log.busy_lines.set(earlier_overrun.wrapping_mul(228).wrapping_add(into_frame));
-    } else {
-        irq::on_vblank(VBlankStage::Display, Some(in_vblank));
-    }
+    FRAMES.finish_line.set(mmio::VCOUNT.read());
     wait_for(Request::Picture);
-    if log.showing.replace(true) {
-        log.missed.set(log.missed.get().saturating_add(FRAMES.overrun.get()));
-    }
-    FRAMES.overrun.set(0);
-    log.commits.set(log.commits.get().wrapping_add(1));
     run(Stage::ReclaimVram, main);
 }
-
-static BLANK_COLOR: Atomic<Color> = Atomic::new(Color::BLACK);
 
 /// Shows nothing but `color`.
 #[track_caller]
 pub(super) fn blank(main: Main, color: Color) {
-    BLANK_COLOR.set(color);
-    irq::on_vblank(VBlankStage::Display, Some(in_vblank));
+    FRAMES.blank_color.set(color);
     wait_for(Request::Blank);
-    FRAMES.log.get(main).showing.set(false);
     run(Stage::Queue, main);
     run(Stage::ReclaimVram, main);
 }
@@ -172,53 +159,71 @@ fn wait_for(request: Request) {
         mmio::IME.read() & 1 != 0 && !irq::dispatcher().is_held(Interrupt::VBlank),
         "cannot commit while VBlank is masked"
     );
+    if !FRAMES.showing.get() {
+        irq::on_vblank(VBlankStage::Display, Some(in_vblank));
+    }
     barrier();
     FRAMES.request.set(request);
-    while FRAMES.request.get() != Request::Nothing {
-        irq::halt_until(Interrupt::VBlank);
+    loop {
+        // Asking for a fresh VBlank would sleep through a frame if it came just before this call.
+        irq::halt_until(Interrupt::VBlank, false);
+        if matches!(FRAMES.request.get(), Request::Nothing) {
+            break;
+        }
     }
     barrier();
 }
 
 #[crate::iwram]
 fn in_vblank() {
-    static LIVE: Atomic<bool> = Atomic::new(false);
-    let request = FRAMES.request.get();
-    // SAFETY: these read VCOUNT, and run the steps in VBlank, one at a time. `Main` is used only
-    // with a request, which means that the main program is parked in `wait_for`.
+    let mut showing = FRAMES.showing.get();
+    // SAFETY: the steps run in VBlank, one at a time. `Main` is used only with a request, which
+    // means that the main program is parked in `wait_for`.
     unsafe {
-        if LIVE.get() {
+        if showing {
             rearm(Rearm::StopLines);
             rearm(Rearm::StopSplits);
         }
         // An interrupt that was kept waiting leaves too little time: better late than torn.
-        let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - FRAMES.queue_lines.get();
-        let in_time =
-            mmio::VCOUNT.as_ptr().read_volatile().wrapping_sub(VBLANK_LINE) <= spare_lines;
-        if request == Request::Picture && in_time {
-            let main = Main::assume();
-            registers(main).apply();
-            run(Stage::Sprites, main);
-            run(Stage::Palettes, main);
-            run(Stage::RasterLines, main);
-            run(Stage::RasterSplits, main);
+        let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - u32::from(FRAMES.queue_lines.get());
+        let in_time = u32::from(mmio::VCOUNT.read()).wrapping_sub(VBLANK_LINE) <= spare_lines;
+        let request = if in_time { FRAMES.request.get() } else { Request::Nothing };
+        match request {
+            Request::Picture => {
+                let main = Main::assume();
+                registers(main).apply();
+                run(Stage::Sprites, main);
+                run(Stage::Palettes, main);
+                run(Stage::RasterLines, main);
+                run(Stage::RasterSplits, main);
+                run(Stage::Queue, main);
+                count_commit(main);
+                showing = true;
+            }
+            Request::Blank => {
+                mmio::DISPCNT.write(DisplayControl::new());
+                mmio::BLDCNT.write(BlendControl::new());
+                mmio::BG_PALETTE.index(0).write(FRAMES.blank_color.get());
+                showing = false;
+            }
+            Request::Nothing => FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(showing.into())),
+        }
+        if !matches!(request, Request::Nothing) {
+            FRAMES.showing.set(showing);
+            FRAMES.request.set(Request::Nothing);
+        }
+        if showing {
             rearm(Rearm::StartLines);
             rearm(Rearm::StartSplits);
-            run(Stage::Queue, main);
-            LIVE.set(true);
-        } else if request == Request::Blank && in_time {
-            mmio::DISPCNT.as_mut_ptr().write_volatile(DisplayControl::new());
-            mmio::BLDCNT.as_mut_ptr().write_volatile(BlendControl::new());
-            mmio::BG_PALETTE.as_mut_ptr().write_volatile(BLANK_COLOR.get());
-            LIVE.set(false);
-        } else {
-            if LIVE.get() {
-                rearm(Rearm::StartLines);
-                rearm(Rearm::StartSplits);
-            }
-            FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(1));
-            return;
         }
     }
-    FRAMES.request.set(Request::Nothing);
+}
+
+#[inline(always)]
+fn count_commit(main: Main) {
+    let (log, overrun) = (FRAMES.log.get(main), FRAMES.overrun.get());
+    FRAMES.overrun.set(0);
+    log.latest_missed.set(overrun);
+    log.missed.set(log.missed.get().wrapping_add(overrun));
+    log.commits.set(log.commits.get().wrapping_add(1));
 }

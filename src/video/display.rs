@@ -54,6 +54,7 @@ impl Display {
     /// after an overrun.
     #[must_use]
     pub fn cpu_load(&self) -> u32 {
-        FRAMES.log.get(self.main).busy_lines.get().saturating_mul(100) / 228
+        let lines = (u32::from(FRAMES.finish_line.get()) + 68) % 228;
+        FRAMES.log.get(self.main).latest_missed.get().saturating_mul(100).saturating_add(lines * 100 / 228)
     }
 }

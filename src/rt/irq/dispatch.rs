@@ -74,7 +74,7 @@ impl Dispatcher {
     }
 
     /// Whether the handler of `source` is running or locked out.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_held(&self, source: Interrupt) -> bool {
         self.held.get() as u16 & source.bit() != 0
     }

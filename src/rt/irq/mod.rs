@@ -164,28 +164,30 @@ pub fn wait(source: Interrupt) {
         source.switch_peripheral(true);
         dispatcher.want_for_game(0, source.bit());
     }
-    halt_until(source);
+    halt_until(source, true);
     if borrowed {
         source.switch_peripheral(false);
         dispatcher.want_for_game(source.bit(), 0);
     }
 }
 
-/// The BIOS's IntrWait. It sets IME, so it has no place in a critical section.
+/// The BIOS's IntrWait. Unless `fresh`, an interrupt since the last wait ends this one at once.
+///
+/// It sets IME, so it has no place in a critical section.
 #[inline(always)]
-pub(crate) fn halt_until(source: Interrupt) {
+pub(crate) fn halt_until(source: Interrupt, fresh: bool) {
     #[cfg(target_os = "none")]
     // SAFETY: the call only waits. Its callers are Thumb code, as this encoding needs.
     unsafe {
         core::arch::asm!(
             "swi #4",
-            inout("r0") 1 => _,
+            inout("r0") u32::from(fresh) => _,
             inout("r1") u32::from(source.bit()) => _,
             out("r3") _,
         );
     }
     #[cfg(not(target_os = "none"))]
-    unreachable!("{source:?} exists only on the GBA")
+    unreachable!("only the GBA can wait for {source:?}, fresh or not ({fresh})")
 }
 
 fn interrupt_bits(bits: u16) -> crate::hw::types::IrqBits {

@@ -2,7 +2,7 @@
 
 use core::cell::UnsafeCell;
 use core::fmt;
-use core::mem::{MaybeUninit, transmute_copy};
+use core::mem::MaybeUninit;
 
 use super::{Interrupt, dispatcher};
 use crate::hw::{barrier, masked, mmio};
@@ -15,6 +15,14 @@ pub struct Atomic<T>(UnsafeCell<T>);
 
 // SAFETY: every access is one instruction, and the console has one processor.
 unsafe impl<T: Send> Sync for Atomic<T> {}
+
+/// Unlike `transmute_copy`, this leaves no call to ROM in ARM code.
+#[repr(C)]
+union Bits<T: Copy> {
+    value: T,
+    halfword: MaybeUninit<u16>,
+    word: MaybeUninit<u32>,
+}
 
 impl<T: Copy> Atomic<T> {
     const FITS: () = assert!(
@@ -36,8 +44,8 @@ impl<T: Copy> Atomic<T> {
         // as an integer makes it one access, whatever fields `T` has.
         unsafe {
             match size_of::<T>() {
-                2 => transmute_copy(&from.cast::<MaybeUninit<u16>>().read_volatile()),
-                4 => transmute_copy(&from.cast::<MaybeUninit<u32>>().read_volatile()),
+                2 => Bits { halfword: from.cast::<MaybeUninit<u16>>().read_volatile() }.value,
+                4 => Bits { word: from.cast::<MaybeUninit<u32>>().read_volatile() }.value,
                 _ => from.read_volatile(),
             }
         }
@@ -50,8 +58,8 @@ impl<T: Copy> Atomic<T> {
         // SAFETY: as in `get`.
         unsafe {
             match size_of::<T>() {
-                2 => to.cast::<MaybeUninit<u16>>().write_volatile(transmute_copy(&value)),
-                4 => to.cast::<MaybeUninit<u32>>().write_volatile(transmute_copy(&value)),
+                2 => to.cast::<MaybeUninit<u16>>().write_volatile(Bits { value }.halfword),
+                4 => to.cast::<MaybeUninit<u32>>().write_volatile(Bits { value }.word),
                 _ => to.write_volatile(value),
             }
         }
