@@ -85,7 +85,11 @@ pub(super) static FRAMES: Frames = Frames {
     overrun: Atomic::new(0),
     stages: [const { Atomic::new(None) }; 8],
     rearm: [const { Atomic::new(None) }; 4],
-    log: MainOnly::new(Log { commits: Cell::new(0), missed: Cell::new(0), latest_missed: Cell::new(0) }),
+    log: MainOnly::new(Log {
+        commits: Cell::new(0),
+        missed: Cell::new(0),
+        latest_missed: Cell::new(0),
+    }),
 };
 
 #[inline(always)]
@@ -185,7 +189,8 @@ fn in_vblank() {
             rearm(Rearm::StopSplits);
         }
         // An interrupt that was kept waiting leaves too little time: better late than torn.
-        let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - u32::from(FRAMES.queue_lines.get());
+        let spare_lines =
+            DEADLINE - VBLANK_LINE - FIXED_LINES - u32::from(FRAMES.queue_lines.get());
         let in_time = u32::from(mmio::VCOUNT.read()).wrapping_sub(VBLANK_LINE) <= spare_lines;
         let request = if in_time { FRAMES.request.get() } else { Request::Nothing };
         match request {
@@ -206,7 +211,9 @@ fn in_vblank() {
                 mmio::BG_PALETTE.index(0).write(FRAMES.blank_color.get());
                 showing = false;
             }
-            Request::Nothing => FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(showing.into())),
+            Request::Nothing => {
+                FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(showing.into()))
+            }
         }
         if !matches!(request, Request::Nothing) {
             FRAMES.showing.set(showing);

@@ -55,6 +55,12 @@ impl Display {
     #[must_use]
     pub fn cpu_load(&self) -> u32 {
         let lines = (u32::from(FRAMES.finish_line.get()) + 68) % 228;
-        FRAMES.log.get(self.main).latest_missed.get().saturating_mul(100).saturating_add(lines * 100 / 228)
+        FRAMES
+            .log
+            .get(self.main)
+            .latest_missed
+            .get()
+            .saturating_mul(100)
+            .saturating_add(lines * 100 / 228)
     }
 }

@@ -2,8 +2,7 @@
 
 use core::cell::Cell;
 
-use crate::hw::block::copy_words;
-use crate::hw::mmio::{self, VolAddress};
+use crate::hw::mmio::VolAddress;
 use crate::rt::{Main, MainOnly};
 
 pub(super) const IO: usize = 0x0400_0000;
@@ -51,16 +50,26 @@ impl Registers {
         self.0[(address - IO) / 2].get() | if address == IO { ONE_DIMENSIONAL } else { 0 }
     }
 
-    /// Writes them all, skipping the gaps in the register map.
+    /// Writes them all, skipping the gaps in the register map. Only for ARM code.
     #[inline(always)]
     pub fn apply(&self) {
         let shadow = self.0.as_ptr().cast::<u16>();
-        let (first, mosaic) = (mmio::BG0CNT.as_usize() - IO, mmio::MOSAIC.as_usize() - IO);
         // SAFETY: each offset is a display register, in the hardware and in the shadow.
         unsafe {
             (IO as *mut u16).write_volatile(*shadow | ONE_DIMENSIONAL);
-            copy_words((IO + first) as _, shadow.byte_add(first).cast(), (mosaic - first) / 4);
-            ((IO + mosaic) as *mut u16).write_volatile(*shadow.byte_add(mosaic));
+            #[cfg(target_os = "none")]
+            core::arch::asm!(
+                ".rept 4",
+                "ldm r1!, {{r2, r3, r12, lr}}",
+                "stm r0!, {{r2, r3, r12, lr}}",
+                ".endr",
+                inout("r0") IO + 8 => _,
+                inout("r1") shadow.byte_add(8) => _,
+                out("r2") _, out("r3") _, out("r12") _, out("lr") _,
+                options(nostack, preserves_flags),
+            );
+            ((IO + 0x48) as *mut u32).write_volatile(*shadow.byte_add(0x48).cast());
+            ((IO + 0x4C) as *mut u16).write_volatile(*shadow.byte_add(0x4C));
             ((IO + 0x50) as *mut u32).write_volatile(*shadow.byte_add(0x50).cast());
             ((IO + 0x54) as *mut u16).write_volatile(*shadow.byte_add(0x54));
         }

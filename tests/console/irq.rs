@@ -182,7 +182,9 @@ fn a_wait_outlasts_its_handler_being_detached() -> Result<(), Error> {
     irq::set_vcount_line(20)?;
     count!(Timer2);
     count!(VCount => irq::detach(Timer2));
-    mmio::TM2CNT_H.write(mmio::TM2CNT_H.read().with_scale(vblank::hw::types::TimerScale::_64).with_enabled(true));
+    mmio::TM2CNT_H.write(
+        mmio::TM2CNT_H.read().with_scale(vblank::hw::types::TimerScale::_64).with_enabled(true),
+    );
     irq::wait(Timer2);
     assert_eq!(count(Timer2), 0);
     Ok(())

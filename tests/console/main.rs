@@ -6,6 +6,6 @@
 #[cfg(feature = "alloc")]
 mod heap;
 mod irq;
+mod peripherals;
 mod sharing;
 mod start;
-mod peripherals;

@@ -79,15 +79,13 @@ __vblank_irq_acknowledged:
     strh    r1, [r0]                @ IE
     bx      r12
 
-@ Runs the game's HBlank handler, with nothing let in.
+@ Runs the game's HBlank handler, with nothing let in. It leaves the BIOS's record alone: nothing
+@ waits for HBlank through IntrWait.
     .global __vblank_irq_hblank
 __vblank_irq_hblank:
     mov     r1, #2
     add     r2, r0, #0x200
     strh    r1, [r2, #2]            @ IF
-    ldrh    r2, [r0, #-8]
-    orr     r2, r2, #2
-    strh    r2, [r0, #-8]
     ldr     r1, .Lhandlers + 4
     movs    r1, r1
     bxeq    lr

@@ -164,10 +164,27 @@ pub fn wait(source: Interrupt) {
         source.switch_peripheral(true);
         dispatcher.want_for_game(0, source.bit());
     }
-    halt_until(source, true);
+    match source {
+        Interrupt::HBlank => halt_until_hblank(),
+        _ => halt_until(source, true),
+    }
     if borrowed {
         source.switch_peripheral(false);
         dispatcher.want_for_game(source.bit(), 0);
+    }
+}
+
+/// Goes by the display's own flags, which spares every HBlank a report to the BIOS.
+fn halt_until_hblank() {
+    let hblanks_begun = || loop {
+        let (line, status) = (mmio::VCOUNT.read(), mmio::DISPSTAT.read());
+        if mmio::VCOUNT.read() == line {
+            break (line + u16::from(status.currently_hblank())) % 228;
+        }
+    };
+    let before = hblanks_begun();
+    while hblanks_begun() == before {
+        crate::hw::bios::halt();
     }
 }
 

@@ -54,17 +54,17 @@ impl Display {
         if order != 0 {
             arrange::before_next_commit();
         }
-        let (x, y, plain) = (position.x as u32, position.y as u32, &sprite.plain);
-        let frame = oam::frame(self.main);
+        let (frame, plain) = (oam::frame(self.main), &sprite.plain);
         let count = frame.count.get();
-        if transform.is_none()
-            && (x < WIDTH as u32) & (y < HEIGHT as u32)
-            && (picture < plain.count) & (count < oam::SPRITES)
-        {
-            let shape = plain.shape | style & !DOUBLE_SIZE | x << 16 | y;
-            frame.entries[count]
-                .set(Entry(shape, (first_tile + picture as u32 * plain.step) | order));
-            frame.count.set(count + 1);
+        if transform.is_none() && picture < plain.count && count < oam::SPRITES {
+            if overlaps(position.x, plain.last.x, WIDTH)
+                && overlaps(position.y, plain.last.y, HEIGHT)
+            {
+                let shape = plain.shape | style & !DOUBLE_SIZE | corner(position.x, position.y);
+                let tile = first_tile + picture as u32 * plain.step;
+                frame.entries[count].set(Entry(shape, tile | order));
+                frame.count.set(count + 1);
+            }
             return Ok(());
         }
         // A fresh value, so that the path above never has to build one in memory.
@@ -98,10 +98,10 @@ fn place(main: Main, placed: &Placed<'_>) -> Result<(), DrawError> {
     result
 }
 
-/// Whether a box that starts at `start` has any of its `len` pixels within `0..screen`.
+/// Whether any of the pixels `start..=start + last` is within `0..screen`.
 #[inline(always)]
-const fn overlaps(start: i32, len: i32, screen: i32) -> bool {
-    (start.wrapping_add(len - 1) as u32) < (screen + len - 1) as u32
+const fn overlaps(start: i32, last: i32, screen: i32) -> bool {
+    (start.wrapping_add(last) as u32) < (screen + last) as u32
 }
 
 #[inline(always)]
@@ -124,7 +124,7 @@ fn place_regular(
         let x = if base.0 & FLIP_X == 0 { part.x as i32 } else { size.x - width - part.x as i32 };
         let y = if base.0 & FLIP_Y == 0 { part.y as i32 } else { size.y - height - part.y as i32 };
         let (x, y) = (placed.position.x.wrapping_add(x), placed.position.y.wrapping_add(y));
-        if overlaps(x, width, WIDTH) && overlaps(y, height, HEIGHT) {
+        if overlaps(x, width - 1, WIDTH) && overlaps(y, height - 1, HEIGHT) {
             let shape = base.0 & !DOUBLE_SIZE | part.shape | corner(x, y);
             if !frame.push(Entry(shape, base.1 + ((part.tile as u32) << depth))) {
                 return Err(DrawError::TooManySprites);
@@ -157,7 +157,7 @@ pub(super) fn place_affine(
         let (width, height) = (width << doubled, height << doubled);
         let x = placed.position.x.wrapping_add((size.x + dx - width + 1) >> 1);
         let y = placed.position.y.wrapping_add((size.y + dy - height + 1) >> 1);
-        if overlaps(x, width, WIDTH) && overlaps(y, height, HEIGHT) && y + height <= 256 {
+        if overlaps(x, width - 1, WIDTH) && overlaps(y, height - 1, HEIGHT) && y + height <= 256 {
             let number = frame.share_matrix(terms).ok_or(DrawError::TooManyMatrices)?;
             let shape = base.0 & !(FLIP_X | FLIP_Y) | AFFINE | number << 25 | part.shape;
             let entry = Entry(shape | corner(x, y), base.1 + (u32::from(part.tile) << depth));

@@ -32,7 +32,7 @@ use super::allocator::Request;
 use super::commit::FRAMES;
 use super::vram::{END, SPRITES_START, UNIT, Vram};
 use super::{Display, Palette, Plane, VideoError, queue};
-use crate::math::Vec2;
+use crate::math::{Vec2, vec2};
 
 /// A sheet's tiles in VRAM, and its palette. Dropping it frees them, and takes back what has been
 /// drawn of it since the last commit.
@@ -55,6 +55,8 @@ struct Plain {
     step: u32,
     /// OAM attributes 0 and 1.
     shape: u32,
+    /// The bottom right pixel.
+    last: Vec2<i32>,
 }
 
 #[derive(Debug)]
@@ -201,6 +203,7 @@ impl Plain {
         };
         let depth = sheet.tiles.depth() as u32;
         let count = (0..).zip(sheet.pictures).take_while(in_step).count();
-        Self { count, step: step << depth, shape: part.shape | (depth * oam::COLORS_256) }
+        let (shape, last) = (part.shape | (depth * oam::COLORS_256), sheet.size - vec2(1, 1));
+        Self { count, step: step << depth, shape, last }
     }
 }
