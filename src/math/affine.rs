@@ -1,23 +1,36 @@
-//! Rotation, scale and shear.
+//! The values of the affine registers.
 
-use core::fmt;
+use core::{fmt, ops};
 
-use super::{Angle, Fixed, Fixed16, Vec2, vec2};
+use super::{Fixed, Fixed16, Vec2, vec2};
 
-/// A number does not fit its register.
+/// A number does not fit the hardware's format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct OutOfRange;
+pub enum OutOfRange {
+    /// It is outside the range of a [`Fixed16`].
+    Fixed16,
+    /// A [`Transform`](super::Transform) shrinks the picture to 1/128 or less, or shears it as far.
+    Matrix,
+    /// A background's origin needs more than 28 bits.
+    Origin,
+}
 
 impl fmt::Display for OutOfRange {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a number does not fit its register")
+        f.write_str(match self {
+            Self::Fixed16 => "an 8.8 number must be from -128 to under 128: clamp it",
+            Self::Matrix => "the transform shrinks or shears 128 times or more: limit the scale",
+            Self::Origin => "the background is 524,288 pixels or more away: wrap its position",
+        })
     }
 }
 
 impl core::error::Error for OutOfRange {}
 
-/// The hardware's matrix, from screen to texture.
+/// The hardware's matrix, which goes from screen to texture: a `pa` of 2 halves the width.
+///
+/// [`Transform`](super::Transform) makes one from what should happen on screen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C, align(4))]
 pub struct Matrix {
@@ -37,7 +50,32 @@ impl Matrix {
         Self { pa: Fixed16::ONE, pb: Fixed16::ZERO, pc: Fixed16::ZERO, pd: Fixed16::ONE };
 }
 
-/// The registers of an affine background.
+impl Default for Matrix {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// The step across the texture for a step of whole pixels on screen.
+impl ops::Mul<Vec2<i32>> for Matrix {
+    type Output = Vec2<Fixed>;
+    #[inline(always)]
+    fn mul(self, Vec2 { x, y }: Vec2<i32>) -> Vec2<Fixed> {
+        vec2(
+            Fixed::from(self.pa) * x + Fixed::from(self.pb) * y,
+            Fixed::from(self.pc) * x + Fixed::from(self.pd) * y,
+        )
+    }
+}
+
+// SAFETY: four `repr(C)` halfwords leave no padding.
+unsafe impl bytemuck::NoUninit for Matrix {}
+// SAFETY: nor do two words after them.
+unsafe impl bytemuck::NoUninit for BgAffine {}
+
+/// How an affine background lies on the screen: its six registers, in the hardware's layout.
+///
+/// [`Transform::about`](super::Transform::about) makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct BgAffine {
@@ -50,6 +88,10 @@ impl BgAffine {
     pub const IDENTITY: Self = Self::wrapping(Matrix::IDENTITY, vec2(Fixed::ZERO, Fixed::ZERO));
 
     /// Shows the map's point `origin` at the screen's top left corner.
+    ///
+    /// # Errors
+    ///
+    /// If a coordinate is outside 28 bits: -524,288 to just under 524,288.
     #[inline(always)]
     pub const fn new(matrix: Matrix, origin: Vec2<Fixed>) -> Result<Self, OutOfRange> {
         let affine = Self::wrapping(matrix, origin);
@@ -58,7 +100,7 @@ impl BgAffine {
         {
             Ok(affine)
         } else {
-            Err(OutOfRange)
+            Err(OutOfRange::Origin)
         }
     }
 
@@ -80,62 +122,43 @@ impl BgAffine {
     pub const fn origin(self) -> Vec2<Fixed> {
         self.origin
     }
+
+    /// The map's point that the pixel `screen` shows.
+    #[inline(always)]
+    pub fn map_point(self, screen: Vec2<i32>) -> Vec2<Fixed> {
+        self.origin + self.matrix * screen
+    }
 }
 
-/// Rotation, scale and shear as seen on screen, applied in the order of the calls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Transform([i32; 4]);
+impl Default for BgAffine {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
 
-impl Transform {
-    /// Changes nothing.
-    pub const IDENTITY: Self = Self([1 << 16, 0, 0, 1 << 16]);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::fixed;
 
-    fn then(self, n: [i32; 4]) -> Self {
-        let m = self.0;
-        let dot = |i: usize, j: usize| {
-            ((m[i] as i64 * n[j] as i64 + m[i + 1] as i64 * n[j + 2] as i64) >> 16) as i32
-        };
-        Self([dot(0, 0), dot(0, 1), dot(2, 0), dot(2, 1)])
+    #[test]
+    fn the_origin_has_28_bits() {
+        let (lowest, highest, step) = (fixed!(-524_288), fixed!(524_287.996), Fixed::from_bits(1));
+        let new = |x, y| BgAffine::new(Matrix::IDENTITY, vec2(x, y)).map(BgAffine::origin);
+        assert_eq!(new(lowest, highest), Ok(vec2(lowest, highest)));
+        assert_eq!(
+            [new(lowest - step, step), new(step, highest + step)],
+            [Err(OutOfRange::Origin); 2]
+        );
+        let wrapped = BgAffine::wrapping(Matrix::IDENTITY, vec2(lowest - step, highest + step));
+        assert_eq!(wrapped.origin(), vec2(highest, lowest));
     }
 
-    /// Turns the picture clockwise.
-    pub fn rotate(self, angle: Angle) -> Self {
-        let (sin, cos) = (angle.sin_q14() << 2, angle.cos_q14() << 2);
-        self.then([cos, sin, -sin, cos])
-    }
-
-    /// Magnifies the picture on each axis.
-    pub fn scale(self, x: Fixed, y: Fixed) -> Self {
-        self.then([(1 << 24) / x.to_bits(), 0, 0, (1 << 24) / y.to_bits()])
-    }
-
-    /// Moves each row right by `amount` times its y.
-    pub fn shear_x(self, amount: Fixed) -> Self {
-        self.then([1 << 16, -amount.to_bits() << 8, 0, 1 << 16])
-    }
-
-    /// Moves each column down by `amount` times its x.
-    pub fn shear_y(self, amount: Fixed) -> Self {
-        self.then([1 << 16, 0, -amount.to_bits() << 8, 1 << 16])
-    }
-
-    /// The matrix for a sprite, which turns about its centre.
-    pub fn matrix(self) -> Result<Matrix, OutOfRange> {
-        let entry = |i: usize| {
-            i16::try_from((self.0[i] + 128) >> 8).map(Fixed16::from_bits).map_err(|_| OutOfRange)
-        };
-        Ok(Matrix { pa: entry(0)?, pb: entry(1)?, pc: entry(2)?, pd: entry(3)? })
-    }
-
-    /// The registers for a background whose point `pivot` stays at `screen`.
-    pub fn about(
-        self,
-        pivot: impl Into<Vec2<Fixed>>,
-        screen: Vec2<i32>,
-    ) -> Result<BgAffine, OutOfRange> {
-        let m = self.matrix()?;
-        let dot = |a: Fixed16, b: Fixed16| Fixed::from(a) * screen.x + Fixed::from(b) * screen.y;
-        BgAffine::new(m, pivot.into() - vec2(dot(m.pa, m.pb), dot(m.pc, m.pd)))
+    #[test]
+    fn the_layout_is_that_of_the_registers() {
+        let [pa, pb, pc, pd] = [1, 2, 3, 4].map(Fixed16::from_bits);
+        let affine =
+            BgAffine::wrapping(Matrix { pa, pb, pc, pd }, vec2(5, 6).map(Fixed::from_bits));
+        assert_eq!(bytemuck::cast::<_, [u16; 8]>(affine), [1, 2, 3, 4, 5, 0, 6, 0]);
     }
 }

@@ -1,10 +1,12 @@
 //! Rectangles.
 
-use core::ops::{Add, Sub};
+use core::ops::{Add, Div, Sub};
 
-use super::{Vec2, vec2};
+use super::{Fixed, Vec2, vec2};
 
 /// A rectangle. It holds its left and top edges, and not its right and bottom ones.
+///
+/// One whose width or height is 0 or less is empty.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect<T> {
     /// The left edge.
@@ -50,8 +52,18 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
         self.y + self.height
     }
 
+    /// The middle.
+    #[inline(always)]
+    pub fn center(self) -> Vec2<T>
+    where
+        T: Div<i32, Output = T>,
+    {
+        self.position() + self.size() / 2
+    }
+
     /// The same rectangle, moved by `offset`.
     #[inline(always)]
+    #[must_use]
     pub fn translate(self, offset: Vec2<T>) -> Self {
         Self { x: self.x + offset.x, y: self.y + offset.y, ..self }
     }
@@ -65,14 +77,75 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     /// Whether the two share any area.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
-        self.intersection(other).is_some()
+        max(self.x, other.x) < min(self.right(), other.right())
+            && max(self.y, other.y) < min(self.bottom(), other.bottom())
     }
 
-    /// The area that the two share.
+    /// The area that the two share, if any.
     #[inline(always)]
     pub fn intersection(self, other: Self) -> Option<Self> {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
-        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        let (x, y) = (max(self.x, other.x), max(self.y, other.y));
+        let (right, bottom) =
+            (min(self.right(), other.right()), min(self.bottom(), other.bottom()));
         if x < right && y < bottom { Some(Self::new(x, y, right - x, bottom - y)) } else { None }
+    }
+}
+
+impl From<Rect<i32>> for Rect<Fixed> {
+    #[inline(always)]
+    fn from(Rect { x, y, width, height }: Rect<i32>) -> Self {
+        Self::new(Fixed::from(x), Fixed::from(y), Fixed::from(width), Fixed::from(height))
+    }
+}
+
+// Those of `Ord` may stay behind in ROM as calls from ARM code.
+#[inline(always)]
+fn min<T: Ord>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+#[inline(always)]
+fn max<T: Ord>(a: T, b: T) -> T {
+    if a < b { b } else { a }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::math::fixed;
+
+    fn any_rect() -> impl Strategy<Value = Rect<i32>> {
+        (-4..4, -4..4, -1..8, -1..8)
+            .prop_map(|(x, y, width, height)| Rect::new(x, y, width, height))
+    }
+
+    fn points(rect: Rect<i32>) -> Vec<Vec2<i32>> {
+        (0..rect.height)
+            .flat_map(|y| (0..rect.width).map(move |x| rect.position() + vec2(x, y)))
+            .collect()
+    }
+
+    #[test]
+    fn moves_by_fractions() {
+        let rect =
+            Rect::<Fixed>::from(Rect::new(1, 2, 3, 4)).translate(vec2(fixed!(0.25), fixed!(-1)));
+        assert_eq!(rect.center(), vec2(fixed!(2.75), fixed!(3)));
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn behaves_as_its_set_of_points(a in any_rect(), b in any_rect()) {
+            let mut shared = points(a);
+            shared.retain(|point| points(b).contains(point));
+            prop_assert_eq!(a.overlaps(b), !shared.is_empty());
+            prop_assert_eq!(a.intersection(b).map(points), (!shared.is_empty()).then_some(shared));
+            let mut inside = points(Rect::new(-5, -5, 18, 18));
+            inside.retain(|&point| a.contains(point));
+            prop_assert_eq!(inside, points(a));
+        }
     }
 }

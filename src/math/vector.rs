@@ -1,10 +1,12 @@
 //! Points, sizes and speeds.
 
-use core::ops;
+use core::{fmt, ops};
 
-use super::Fixed;
+use super::{Angle, Fixed, bits};
 
 /// A point, size or speed. On screen, x runs right and y down.
+///
+/// Vectors add and subtract, and multiply and divide by whatever their parts do.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Vec2<T> {
@@ -20,6 +22,28 @@ pub const fn vec2<T>(x: T, y: T) -> Vec2<T> {
     Vec2 { x, y }
 }
 
+impl<T> Vec2<T> {
+    /// Applies `change` to both parts.
+    #[inline(always)]
+    pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Vec2<U> {
+        vec2(change(self.x), change(self.y))
+    }
+}
+
+impl<T: ops::Add<Output = T> + ops::Sub<Output = T> + ops::Mul<Output = T>> Vec2<T> {
+    /// The dot product: positive if the two point the same way.
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> T {
+        self.x * other.x + self.y * other.y
+    }
+
+    /// The cross product: positive if `other` is clockwise of this vector.
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> T {
+        self.x * other.y - self.y * other.x
+    }
+}
+
 impl Vec2<Fixed> {
     /// The pixel that holds this point.
     #[inline(always)]
@@ -32,6 +56,67 @@ impl Vec2<Fixed> {
     pub const fn round(self) -> Vec2<i32> {
         vec2(self.x.round(), self.y.round())
     }
+
+    /// The length, rounded down, or [`Fixed::MAX`] if it is longer than that.
+    pub fn length(self) -> Fixed {
+        Fixed::from_bits(self.length_bits().min(i32::MAX as u32) as i32)
+    }
+
+    /// The vector of length 1 that points the same way. The zero vector stays as it is.
+    #[must_use]
+    pub fn normalize(self) -> Self {
+        // A short vector's length is too coarse to divide by, and a long one's is slow.
+        let mut scaled = self.map(Fixed::to_bits);
+        let mut size = scaled.x.unsigned_abs() | scaled.y.unsigned_abs();
+        if size == 0 {
+            return self;
+        }
+        while size >= 1 << 15 {
+            (scaled, size) = (scaled.map(|part| part >> 1), size >> 1);
+        }
+        while size < 1 << 11 {
+            (scaled, size) = (scaled * 8, size << 3);
+        }
+        let length = scaled.map(Fixed::from_bits).length_bits() as i32;
+        scaled.map(|part| Fixed::from_bits((part * 256 + part.signum() * (length / 2)) / length))
+    }
+
+    /// The way the vector points.
+    #[inline(always)]
+    pub const fn angle(self) -> Angle {
+        Angle::atan2(self.y, self.x)
+    }
+
+    /// The vector turned clockwise, to within 1/256 plus 1/10,000 of its length.
+    #[must_use]
+    pub fn rotate(self, angle: Angle) -> Self {
+        self.rotate_q14(angle.sin_q14(), angle.cos_q14())
+    }
+
+    #[inline(always)]
+    pub(super) fn rotate_q14(self, sin: i32, cos: i32) -> Self {
+        /// `x * of_x + y * of_y`, split so that no product needs 64 bits.
+        #[inline(always)]
+        fn sum(x: i32, of_x: i32, y: i32, of_y: i32) -> Fixed {
+            let low = (x & 0x3FFF) * of_x + (y & 0x3FFF) * of_y + 0x2000;
+            Fixed::from_bits((x >> 14) * of_x + (y >> 14) * of_y + (low >> 14))
+        }
+        let (x, y) = (self.x.to_bits(), self.y.to_bits());
+        vec2(sum(x, cos, y, -sin), sum(x, sin, y, cos))
+    }
+
+    /// The point that is `amount` of the way to `end`: this one at 0, and `end` at 1.
+    #[inline(always)]
+    #[must_use]
+    pub fn lerp(self, end: Self, amount: Fixed) -> Self {
+        self + (end - self) * amount
+    }
+
+    fn length_bits(self) -> u32 {
+        let Vec2 { x, y } = self.map(|part| part.to_bits().unsigned_abs());
+        let square = |n: u32| if n >> 16 == 0 { u64::from(n * n) } else { u64::from(n).pow(2) };
+        bits::sqrt(square(x) + square(y))
+    }
 }
 
 impl From<Vec2<i32>> for Vec2<Fixed> {
@@ -41,6 +126,29 @@ impl From<Vec2<i32>> for Vec2<Fixed> {
     }
 }
 
+impl<T> From<(T, T)> for Vec2<T> {
+    #[inline(always)]
+    fn from((x, y): (T, T)) -> Self {
+        vec2(x, y)
+    }
+}
+
+/// As `(x, y)`. A width or precision applies to each part.
+impl<T: fmt::Display> fmt::Display for Vec2<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("(")?;
+        self.x.fmt(f)?;
+        f.write_str(", ")?;
+        self.y.fmt(f)?;
+        f.write_str(")")
+    }
+}
+
+// SAFETY: both fields may be zeros.
+unsafe impl<T: bytemuck::Zeroable> bytemuck::Zeroable for Vec2<T> {}
+// SAFETY: two `repr(C)` fields of one type leave no padding.
+unsafe impl<T: bytemuck::Pod> bytemuck::Pod for Vec2<T> {}
+
 impl<T: ops::Neg<Output = T>> ops::Neg for Vec2<T> {
     type Output = Self;
     #[inline(always)]
@@ -49,7 +157,7 @@ impl<T: ops::Neg<Output = T>> ops::Neg for Vec2<T> {
     }
 }
 
-macro_rules! operators {
+macro_rules! partwise {
     ($([$($scalar:ident)?] $op:ident $method:ident $assign:ident $assign_method:ident, $rhs:ty, $part:ty, |$b:ident| $x:expr, $y:expr;)*) => {$(
         impl<T: ops::$op<$part, Output = T>, $($scalar: Copy)?> ops::$op<$rhs> for Vec2<T> {
             type Output = Self;
@@ -69,9 +177,69 @@ macro_rules! operators {
     )*};
 }
 
-operators! {
+partwise! {
     [] Add add AddAssign add_assign, Self, T, |other| other.x, other.y;
     [] Sub sub SubAssign sub_assign, Self, T, |other| other.x, other.y;
     [S] Mul mul MulAssign mul_assign, S, S, |scalar| scalar, scalar;
     [S] Div div DivAssign div_assign, S, S, |scalar| scalar, scalar;
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::math::fixed;
+
+    fn any_vector() -> impl Strategy<Value = Vec2<Fixed>> {
+        let shrink = |(x, y, shift): (i32, i32, u32)| vec2(x >> shift, y >> shift);
+        (any::<i32>(), any::<i32>(), 1..31u32).prop_map(move |n| shrink(n).map(Fixed::from_bits))
+    }
+
+    fn real(vector: Vec2<Fixed>) -> (f64, f64) {
+        (vector.x.to_bits().into(), vector.y.to_bits().into())
+    }
+
+    #[test]
+    fn operators_work_part_by_part() {
+        let mut v: Vec2<Fixed> = (vec2(3, -4) * 2 - (1, 1).into()).into();
+        v *= fixed!(0.5);
+        v += -vec2(fixed!(1), fixed!(2)) / 4;
+        assert_eq!(format!("{v} {v:.2}"), "(2.25, -5) (2.25, -5.00)");
+        assert_eq!(v.lerp(v * 3, fixed!(0.25)).round(), vec2(3, -7));
+        assert_eq!([vec2(1, 2).dot(vec2(3, 4)), vec2(1, 0).cross(vec2(5, 2))], [11, 2]);
+    }
+
+    #[test]
+    fn the_shortest_and_longest_vectors_have_a_length_and_direction() {
+        let (zero, longest) = (Vec2::<Fixed>::default(), vec2(Fixed::MIN, Fixed::MIN));
+        assert_eq!(
+            (zero.length(), zero.normalize(), zero.angle()),
+            (Fixed::ZERO, zero, Angle::ZERO)
+        );
+        assert_eq!(longest.length(), Fixed::MAX);
+        for vector in [longest, vec2(-1, -1).map(Fixed::from_bits)] {
+            assert_eq!(vector.normalize(), vec2(fixed!(-0.707), fixed!(-0.707)));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn geometry_matches_f64(vector in any_vector(), angle: u16) {
+            let (x, y) = real(vector);
+            let length = x.hypot(y);
+            prop_assert_eq!(vector.length().to_bits(), length as i32);
+            let near = |ours, expected: (f64, f64), slack: f64| {
+                let (x, y) = real(ours);
+                (x - expected.0).abs().max((y - expected.1).abs()) <= slack
+            };
+            let unit = 256.0 / length.max(1.0);
+            prop_assert!(near(vector.normalize(), (x * unit, y * unit), 1.0));
+            let (sin, cos) = (f64::from(angle) * std::f64::consts::TAU / 65536.0).sin_cos();
+            let turned = (x * cos - y * sin, x * sin + y * cos);
+            prop_assert!(near(vector.rotate(Angle::from_bits(angle)), turned, 1.0 + length / 1e4));
+        }
+    }
 }
