@@ -1,6 +1,9 @@
 //! Block copies and fills by the CPU that never store a byte, so they suit video memory.
 //!
-//! Unlike DMA they let interrupts in: the longest instruction moves four words.
+//! Unlike DMA they need no channel and let interrupts in: while an HBlank or VCount interrupt is
+//! on, the longest instruction moves four words.
+
+use super::dma::Destination;
 
 #[cfg(target_os = "none")]
 core::arch::global_asm!(include_str!("block.s"), options(raw));
@@ -18,4 +21,64 @@ super::asm_routines! {
 
     /// Stores `value` in `count` halfwords, which must be valid and aligned.
     pub(crate) fn fill_halfwords(to: *mut u16, value: u16, count: usize) = "__vblank_fill_halfwords";
+}
+
+/// Copies `from` to `to`, which may be video memory. Elements must be aligned to 2 or 4 bytes.
+///
+/// # Panics
+///
+/// If the lengths differ.
+#[inline(always)]
+#[track_caller]
+pub fn copy<T: Copy>(to: impl Destination<T>, from: &[T]) {
+    let to = same_length(to, from);
+    // SAFETY: both are valid and aligned to `T`, and the borrows keep them apart.
+    unsafe {
+        match align_of::<T>() {
+            2 => copy_halfwords(to.cast(), from.as_ptr().cast(), size_of_val(from) / 2),
+            _ => copy_words(to.cast(), from.as_ptr().cast(), size_of_val(from) / 4),
+        }
+    }
+}
+
+/// Sets every element of `to`, each a halfword or a word, to `value`. It may be video memory.
+///
+/// ```no_run
+/// use vblank::hw::{self, mmio::OBJ_VRAM};
+///
+/// hw::fill(OBJ_VRAM.as_region().sub_slice(..16), 0x1111);
+/// ```
+#[inline(always)]
+pub fn fill<T: bytemuck::NoUninit>(to: impl Destination<T>, value: T) {
+    let (to, word) = (to.into_raw(), repeated(value));
+    // SAFETY: `to` is valid and aligned to `T`, and either unit of `word` repeats `value`.
+    unsafe {
+        match size_of::<T>() {
+            2 => fill_halfwords(to.cast(), word as u16, to.len()),
+            _ => fill_words(to.cast(), word, to.len()),
+        }
+    }
+}
+
+/// Where a copy of `from` goes.
+#[inline(always)]
+#[track_caller]
+pub(super) fn same_length<T>(to: impl Destination<T>, from: &[T]) -> *mut [T] {
+    const { assert!(align_of::<T>() >= 2, "a copy moves halfwords and words, not bytes") };
+    let to = to.into_raw();
+    assert!(to.len() == from.len(), "the source and destination differ in length");
+    to
+}
+
+/// A word filled with `value`.
+#[inline(always)]
+pub(super) fn repeated<T: bytemuck::NoUninit>(value: T) -> u32 {
+    const {
+        let whole_unit = matches!((size_of::<T>(), align_of::<T>()), (2, 2) | (4, 4));
+        assert!(whole_unit, "a fill repeats one aligned halfword or word");
+    }
+    match size_of::<T>() {
+        2 => u32::from(bytemuck::cast::<T, u16>(value)) * 0x1_0001,
+        _ => bytemuck::cast(value),
+    }
 }

@@ -1,4 +1,5 @@
 @ r0 = destination, r1 = source or value, r2 = count. The halfword routines join the word ones.
+@ `__vblank_copy_words` goes upward and leaves r0 and r1 past the words, as `memmove` needs.
 
     .pushsection .iwram.text.vblank_copy, "ax", %progbits
     .arm
@@ -22,7 +23,9 @@ __vblank_copy_halfwords:
     .global __vblank_copy_words
     .type __vblank_copy_words, %function
 __vblank_copy_words:
-    push    {r4, r5}
+    cmp     r2, #66
+    bhs     4f
+3:  push    {r4, r5}
     subs    r2, r2, #8
 1:  ldmhs   r1!, {r3-r5, r12}
     stmhs   r0!, {r3-r5, r12}
@@ -36,8 +39,8 @@ __vblank_copy_words:
     ldmmi   r1!, {r3, r4}
     stmmi   r0!, {r3, r4}
     tst     r2, #1 << 30
-    ldrne   r3, [r1]
-    strne   r3, [r0]
+    ldrne   r3, [r1], #4
+    strne   r3, [r0], #4
     pop     {r4, r5}
     bx      lr
 
@@ -46,6 +49,22 @@ __vblank_copy_words:
     strhhs  r3, [r0], #2
     bhi     2b
     bx      lr
+
+4:  mov     r3, #0x04000000
+    ldrh    r3, [r3, #4]            @ DISPSTAT
+    tst     r3, #0x30
+    bne     3b                      @ an HBlank or VCount handler must not wait for 11 words
+    push    {r4-r11, lr}
+    sub     r2, r2, #66
+5:  .rept   6
+    ldm     r1!, {r3-r12, lr}
+    stm     r0!, {r3-r12, lr}
+    .endr
+    subs    r2, r2, #66
+    bhs     5b
+    add     r2, r2, #66
+    pop     {r4-r11, lr}
+    b       3b
     .size __vblank_copy_halfwords, __vblank_copy_words - __vblank_copy_halfwords
     .size __vblank_copy_words, . - __vblank_copy_words
     .popsection
@@ -72,7 +91,14 @@ __vblank_fill_words:
     mov     r3, r1
     mov     r12, r1
     mov     lr, r1
-    subs    r2, r2, #8
+    subs    r2, r2, #64
+    blo     3f
+2:  .rept   16
+    stm     r0!, {r1, r3, r12, lr}
+    .endr
+    subs    r2, r2, #64
+    bhs     2b
+3:  adds    r2, r2, #64 - 8
 1:  stmhs   r0!, {r1, r3, r12, lr}
     stmhs   r0!, {r1, r3, r12, lr}
     subshs  r2, r2, #8

@@ -34,7 +34,7 @@ const PIECE: usize = 512;
 #[derive(Debug)]
 pub struct Dma<const N: usize>(());
 
-/// Memory that DMA can write: a slice, an array, or video memory.
+/// Memory that a copy or fill can write: a slice, an array, or video memory.
 pub trait Destination<T>: sealed::Sealed<T> {}
 
 mod sealed {
@@ -82,9 +82,7 @@ impl<const N: usize> Dma<N> {
     #[inline]
     #[track_caller]
     pub fn copy<T: Copy>(&mut self, to: impl Destination<T>, from: &[T]) {
-        const { assert!(align_of::<T>() >= 2, "DMA moves halfwords and words, not bytes") };
-        let to = to.into_raw();
-        assert!(to.len() == from.len(), "the source and destination differ in length");
+        let to = block::same_length(to, from);
         // SAFETY: both are valid and aligned to `T`, and the borrows keep them apart.
         unsafe { transfer(N, to.cast(), from.as_ptr().cast(), size_of_val(from), false) }
     }
@@ -93,16 +91,9 @@ impl<const N: usize> Dma<N> {
     /// for [`copy`](Self::copy).
     #[inline]
     pub fn fill<T: bytemuck::NoUninit>(&mut self, to: impl Destination<T>, value: T) {
-        const {
-            let whole_unit = matches!((size_of::<T>(), align_of::<T>()), (2, 2) | (4, 4));
-            assert!(whole_unit, "DMA fills with one aligned halfword or word");
-        }
         let to = to.into_raw();
         // On the stack, since a source in ROM steps on whatever the control register says.
-        let mut word = match size_of::<T>() {
-            2 => u32::from(bytemuck::cast::<T, u16>(value)) * 0x1_0001,
-            _ => bytemuck::cast(value),
-        };
+        let mut word = block::repeated(value);
         // SAFETY: `to` is valid and aligned to `T`, and either unit of `word` repeats `value`.
         unsafe { transfer(N, to.cast(), (&raw mut word).cast(), to.len() * size_of::<T>(), true) }
     }

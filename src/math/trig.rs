@@ -29,7 +29,7 @@ static SINE: [i16; SINE_STEPS + 1] = {
     table
 };
 
-const SLOPE_STEPS: usize = 64;
+const SLOPE_STEPS: usize = 128;
 
 /// Four times the angle of each slope from 0 to one step past 1.
 static ARCTANGENT: [u16; SLOPE_STEPS + 2] = {
@@ -78,7 +78,8 @@ const fn octant(mut rise: u32, mut run: u32) -> u16 {
         (rise, run) = (rise >> 1, run >> 1);
     }
     let Some(slope) = (rise << 15).checked_div(run) else { return 0 };
-    let (index, past) = (slope as usize >> 9, slope & 0x1FF);
+    let (index, past) = (slope as usize >> 8, slope & 0xFF);
     let (before, after) = (ARCTANGENT[index] as u32, ARCTANGENT[index + 1] as u32);
-    (((before << 9) + (after - before) * past + (1 << 10)) >> 11) as u16
+    // The division rounded down, so take the middle of its step.
+    (((before << 9) + (after - before) * (2 * past + 1) + (1 << 10)) >> 11) as u16
 }

@@ -1,4 +1,5 @@
-//! The runtime: start-up, interrupts, logging and panics.
+//! The runtime: start-up, interrupts, logging and panics, and fast versions of the routines that
+//! the compiler calls to copy, fill, divide and multiply.
 
 mod error;
 #[cfg(all(feature = "alloc", target_os = "none"))]
@@ -15,7 +16,13 @@ pub use error::Error;
 pub(crate) use state::{Main, MainOnly, State};
 
 #[cfg(target_os = "none")]
-core::arch::global_asm!(include_str!("start.s"), options(raw));
+core::arch::global_asm!(
+    include_str!("start.s"),
+    // In one object with the start-up code, which is always linked, these beat the compiler's own.
+    include_str!("memory.s"),
+    include_str!("arithmetic.s"),
+    options(raw)
+);
 
 /// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.
 #[doc(hidden)]

@@ -225,7 +225,7 @@ macro_rules! number {
             Add add, AddAssign add_assign: |a, b: Self| Self::narrow(a.wide() + b.wide());
             Sub sub, SubAssign sub_assign: |a, b: Self| Self::narrow(a.wide() - b.wide());
             Mul mul, MulAssign mul_assign: |a, b: Self| {
-                debug_assert!(matches!(a.checked_mul(b), Some(_)), "fixed-point overflow");
+                debug_assert!(a.checked_mul(b).is_some(), "fixed-point overflow");
                 Self::narrow(bits::wrapping_mul(a.wide(), b.wide()))
             };
             Div div, DivAssign div_assign: |a, b: Self| Self::quotient(bits::checked_div(a.wide(), b.wide()));
@@ -260,7 +260,7 @@ macro_rules! number {
         impl Eq for $name {}
 
         impl PartialEq for $name {
-            comparisons!(eq ==, ne !=);
+            comparisons!(eq ==);
         }
 
         impl PartialOrd for $name {
