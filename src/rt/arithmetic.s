@@ -142,3 +142,7 @@
     bx      lr
     .size __aeabi_lmul, . - __aeabi_lmul
     .popsection
+
+@ Link-time optimisation joins all assembly, a game's too, so leave no macro behind.
+    .purgem entries
+    .purgem negate_if_top_bit

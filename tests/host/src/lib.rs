@@ -45,23 +45,29 @@ pub fn scenario(name: &str) -> Console {
 pub fn example_elf(name: &str) -> PathBuf {
     match env::var_os("VBLANK_ROMS") {
         Some(folder) => root().join(folder).join(name).with_extension("elf"),
-        None => build("--example", name),
+        None => build("--example", name, &[]),
     }
 }
 
 /// The ELF of the `[[test]]` target `name`.
 pub fn test_elf(name: &str) -> PathBuf {
-    build("--test", name)
+    test_elf_with(name, &[])
 }
 
-fn build(kind: &'static str, name: &str) -> PathBuf {
-    static BUILT: Mutex<BTreeMap<(&str, String), PathBuf>> = Mutex::new(BTreeMap::new());
+/// The same, with `flags` for the compiler's last step, which links.
+pub fn test_elf_with(name: &str, flags: &[String]) -> PathBuf {
+    build("--test", name, flags)
+}
+
+fn build(kind: &str, name: &str, flags: &[String]) -> PathBuf {
+    static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let elf = built.entry((kind, name.into())).or_insert_with(|| {
+    let elf = built.entry(format!("{kind} {name} {flags:?}")).or_insert_with(|| {
         let output = Command::new(env!("CARGO"))
             .current_dir(root())
-            .args(["build", "--message-format=json-render-diagnostics", "--profile", &profile()])
-            .args([kind, name])
+            .args(["rustc", "--message-format=json-render-diagnostics", "--profile", &profile()])
+            .args([kind, name, "--"])
+            .args(flags)
             .output()
             .expect("cargo starts");
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

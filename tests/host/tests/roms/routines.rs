@@ -1,0 +1,37 @@
+//! The copy, fill, divide and multiply routines give the host's results, however a game is linked.
+
+#[path = "../../../routines/cases.rs"]
+mod cases;
+
+use std::cell::RefCell;
+
+use vblank_host_tests::{Rom, is_release, test_elf_with};
+
+const NAMES: &str = "memcpy memcpy4 memcpy8 memmove memmove4 memmove8 memset memset4 memset8 memclr \
+    memclr4 memclr8 uidiv uidivmod idiv idivmod uldivmod ldivmod lmul";
+
+#[test]
+fn match_the_host_under_every_kind_of_link() {
+    thread_local!(static EXPECTED: RefCell<Vec<String>> = const { RefCell::new(Vec::new()) });
+    for cases in [cases::memory, cases::arithmetic] {
+        cases(|line| EXPECTED.with_borrow_mut(|lines| lines.push(line.to_string())));
+    }
+    let expected = EXPECTED.take();
+
+    // A profile's libraries hold either bitcode or machine code, which decides what links them.
+    let kinds: &[&str] = if is_release() { &["thin", "fat"] } else { &["off"] };
+    for (lto, level) in kinds.iter().flat_map(|lto| ["1", "s", "3"].map(|level| (lto, level))) {
+        let flags = [format!("-Clto={lto}"), format!("-Copt-level={level}")];
+        let rom = Rom::open(test_elf_with("routines", &flags)).unwrap();
+        for name in NAMES.split_whitespace() {
+            let address = rom.address_of(&format!("__aeabi_{name}")).unwrap();
+            assert_eq!(address >> 24, 3, "{name} is not ours, in IWRAM, with {flags:?}");
+        }
+        let mut gba = rom.boot().unwrap();
+        gba.run_until_log("done", 2000);
+        assert_eq!(gba.logs().len(), expected.len() + 1);
+        for (ours, host) in gba.logs().iter().zip(&expected) {
+            assert_eq!(&ours.text, host, "{flags:?}");
+        }
+    }
+}
