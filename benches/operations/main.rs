@@ -25,11 +25,11 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     info!("divide_u32 {}", bench.mean(|a, b| (a, bits::divisor(b)), |a, b| a / b));
 
     let mut buffer = [0; 1024];
-    info!("copy {}", bench.once(&mut || buffer = *black_box(&SOURCE)));
+    info!("copy {}", bench.once(&SOURCE, |source| buffer = *source));
     assert!(*black_box(&buffer) == SOURCE);
 
     let region = VRAM.as_region().sub_slice(..2048);
-    info!("fill {}", bench.once(&mut || hw::fill(region, black_box(PATTERN))));
+    info!("fill {}", bench.once(PATTERN, |value| hw::fill(region, value)));
     assert!(region.iter().all(|halfword| halfword.read() == PATTERN));
 
     info!("done");

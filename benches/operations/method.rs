@@ -44,13 +44,17 @@ pub mod bits {
 pub struct Bench<'a>(pub &'a dyn Fn() -> u32);
 
 impl Bench<'_> {
-    /// The cycles of one call.
-    pub fn once(&self, work: &mut dyn FnMut()) -> u32 {
-        self.around(work) - self.around(&mut || ())
+    /// The cycles of one call of `operation`, less those of fetching its input.
+    pub fn once<A: Copy>(&self, input: A, mut operation: impl FnMut(A)) -> u32 {
+        self.around(&mut || operation(black_box(input))) - self.around(&mut || _ = black_box(input))
     }
 
     /// The mean cycles of `operation` on random operands, less those of the same loop without it.
-    pub fn mean<A: Copy, B: Copy, R>(&self, operands: fn(u32, u32) -> (A, B), operation: impl Fn(A, B) -> R) -> u32 {
+    pub fn mean<A: Copy, B: Copy, R>(
+        &self,
+        operands: fn(u32, u32) -> (A, B),
+        operation: impl Fn(A, B) -> R,
+    ) -> u32 {
         let mut state = 1u32;
         let mut random = || {
             state ^= state << 13;

@@ -23,7 +23,7 @@ __vblank_copy_halfwords:
     .global __vblank_copy_words
     .type __vblank_copy_words, %function
 __vblank_copy_words:
-    cmp     r2, #66
+    cmp     r2, #64
     bhs     4f
 3:  push    {r4, r5}
     subs    r2, r2, #8
@@ -55,15 +55,20 @@ __vblank_copy_words:
     tst     r3, #0x30
     bne     3b                      @ an HBlank or VCount handler must not wait for 11 words
     push    {r4-r11, lr}
-    sub     r2, r2, #66
-5:  .rept   6
+    sub     r2, r2, #64
+5:  .rept   2
     ldm     r1!, {r3-r12, lr}
     stm     r0!, {r3-r12, lr}
+    ldm     r1!, {r3-r12, lr}
+    stm     r0!, {r3-r12, lr}
+    ldm     r1!, {r3-r12}
+    stm     r0!, {r3-r12}
     .endr
-    subs    r2, r2, #66
+    subs    r2, r2, #64
     bhs     5b
-    add     r2, r2, #66
     pop     {r4-r11, lr}
+    ands    r2, r2, #63
+    bxeq    lr
     b       3b
     .size __vblank_copy_halfwords, __vblank_copy_words - __vblank_copy_halfwords
     .size __vblank_copy_words, . - __vblank_copy_words

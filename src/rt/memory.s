@@ -40,21 +40,34 @@
     b       2b
 
 @ The source lies r3 bytes into a word, so each word stored joins two that were loaded.
-3:  subs    r2, r2, #4
+3:  cmp     r2, #4
     blo     2b
-    push    {r4, lr}
-    bic     r1, r1, #3
+    push    {r4-r7, lr}
     mov     r12, r3, lsl #3         @ r12 = the bits to drop from the first
     rsb     lr, r12, #32            @ lr = the bits to keep
-    ldr     r4, [r1]
-4:  mov     r3, r4, lsr r12
-    ldr     r4, [r1, #4]!
+    ldr     r7, [r1, -r3]!          @ r7 = the last word loaded
+    b       5f
+4:  ldmib   r1!, {r4-r7}
     orr     r3, r3, r4, lsl lr
-    str     r3, [r0], #4
-    subs    r2, r2, #4
+    mov     r4, r4, lsr r12
+    orr     r4, r4, r5, lsl lr
+    mov     r5, r5, lsr r12
+    orr     r5, r5, r6, lsl lr
+    mov     r6, r6, lsr r12
+    orr     r6, r6, r7, lsl lr
+    stm     r0!, {r3-r6}
+5:  mov     r3, r7, lsr r12
+    subs    r2, r2, #16
     bhs     4b
+6:  tst     r2, #12
+    ldrne   r7, [r1, #4]!
+    orrne   r3, r3, r7, lsl lr
+    strne   r3, [r0], #4
+    movne   r3, r7, lsr r12
+    subne   r2, r2, #4
+    bne     6b
     add     r1, r1, r12, lsr #3
-    pop     {r4, lr}
+    pop     {r4-r7, lr}
     b       2b
     .size __aeabi_memcpy4, . - __aeabi_memcpy4
     .popsection

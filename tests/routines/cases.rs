@@ -22,7 +22,9 @@ impl Digest {
 
 /// Powers of two, their neighbours, and a ragged number of each length, for the lengths `bits`.
 fn operands(bits: impl Iterator<Item = u32> + Clone) -> impl Iterator<Item = u64> + Clone {
-    let near = |bit| [(1 << bit) - 1, 1 << bit, (1 << bit) + 1, 0xD1B5_4A32_D192_ED03 >> (63 - bit)];
+    let near = |bit: u32| -> [u64; 4] {
+        [(1 << bit) - 1, 1 << bit, (1 << bit) + 1, 0xD1B5_4A32_D192_ED03 >> (63 - bit)]
+    };
     bits.flat_map(near)
 }
 
@@ -41,8 +43,13 @@ pub fn arithmetic(report: fn(Arguments<'_>)) {
         let mut digest = Digest(0);
         for a in words() {
             digest.add(&[black_box(a) / b, black_box(a) % b]);
-            for (a, b) in [(a as i32, b as i32), (!a as i32, b as i32), (a as i32, (b as i32).wrapping_neg())] {
-                digest.add(&[black_box(a).wrapping_div(b) as u32, black_box(a).wrapping_rem(b) as u32]);
+            for (a, b) in
+                [(a as i32, b as i32), (!a as i32, b as i32), (a as i32, (b as i32).wrapping_neg())]
+            {
+                digest.add(&[
+                    black_box(a).wrapping_div(b) as u32,
+                    black_box(a).wrapping_rem(b) as u32,
+                ]);
             }
         }
         report(format_args!("words by {b:#x}: {:x}", digest.0));
@@ -89,9 +96,10 @@ fn trial(digest: &mut Digest, reach: usize, action: &dyn Fn(&mut Buffer, &Buffer
 
 pub fn memory(report: fn(Arguments<'_>)) {
     // Every short length, then some on either side of each unrolled loop's turn.
-    for len in (0..=40).chain([63, 64, 255, 256, 261, 263, 264, 267, 295, 511, 512, 527, 528, 591]) {
+    for len in (0..=40).chain([63, 64, 255, 256, 259, 260, 263, 295, 511, 512, 515, 591]) {
         let mut digest = Digest(0);
-        let mut run = |action: &dyn Fn(&mut Buffer, &Buffer)| trial(&mut digest, len / 4 + 8, action);
+        let mut run =
+            |action: &dyn Fn(&mut Buffer, &Buffer)| trial(&mut digest, len / 4 + 8, action);
         for to in 4..8 {
             run(&|target, _| bytes(target)[to..][..len].fill(black_box(0x1A5) as u8));
             run(&|target, _| bytes(target)[to..][..len].fill(0));
@@ -109,7 +117,9 @@ pub fn memory(report: fn(Arguments<'_>)) {
         run(&|target, _| bytes(target)[..len].fill(0x5A));
         run(&|target, _| target.0[1..][..len / 4].fill(0));
         run(&|target, _| target.0[1..][..len / 4].fill(!0));
-        run(&|target, source| bytes(target)[..len].copy_from_slice(&bytemuck::cast_slice(&source.0)[..len]));
+        run(&|target, source| {
+            bytes(target)[..len].copy_from_slice(&bytemuck::cast_slice(&source.0)[..len])
+        });
         run(&|target, source| target.0[1..][..len / 4].copy_from_slice(&source.0[..len / 4]));
         for (from, to) in [(0, 1), (1, 0), (0, 2), (2, 0), (0, 7), (7, 0)] {
             run(&|target, _| target.0.copy_within(from..from + len / 4, to));
