@@ -1,5 +1,5 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
 mod checks;
-mod saves;
 mod routines;
+mod saves;
