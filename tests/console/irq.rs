@@ -5,7 +5,7 @@ use core::hint::black_box;
 
 use vblank::hw::mmio::{self, Safe, VolAddress};
 use vblank::hw::timer::Period;
-use vblank::hw::types::{DmaControl, KeyControl};
+use vblank::hw::types::{DmaControl, KeyControl, TimerScale};
 use vblank::rt::irq::{self, Atomic, Interrupt, Interrupt::*, InterruptError};
 use vblank::{Error, Gba};
 
@@ -182,9 +182,7 @@ fn a_wait_outlasts_its_handler_being_detached() -> Result<(), Error> {
     irq::set_vcount_line(20)?;
     count!(Timer2);
     count!(VCount => irq::detach(Timer2));
-    mmio::TM2CNT_H.write(
-        mmio::TM2CNT_H.read().with_scale(vblank::hw::types::TimerScale::_64).with_enabled(true),
-    );
+    mmio::TM2CNT_H.write(mmio::TM2CNT_H.read().with_scale(TimerScale::_64).with_enabled(true));
     irq::wait(Timer2);
     assert_eq!(count(Timer2), 0);
     Ok(())

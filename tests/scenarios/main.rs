@@ -6,3 +6,5 @@
 #![no_main]
 
 mod checks;
+mod harness;
+mod runtime;

@@ -108,26 +108,47 @@ impl core::error::Error for InterruptError {}
 /// If `source` has a handler already.
 #[inline]
 pub fn attach(source: Interrupt, handler: fn()) -> Result<(), InterruptError> {
-    let dispatcher = dispatcher();
-    if dispatcher.game_wants(source) {
+    if ATTACHED.update(|sources| sources | source.bit()) & source.bit() != 0 {
         return Err(InterruptError::Attached(source));
     }
     set_handler(source, Some(handler));
-    if !dispatcher.sdk_wants(source) {
+    if !dispatcher().sdk_wants(source) && AWAITED.get() & source.bit() == 0 {
         // Forget a request from before there was a handler.
         mmio::IF.write(interrupt_bits(source.bit()));
     }
-    source.switch_peripheral(true);
-    dispatcher.want_for_game(0, source.bit());
+    switch(source, true);
     Ok(())
 }
 
 /// Removes the handler of `source`, if it has one, and disables the interrupt.
 #[inline]
 pub fn detach(source: Interrupt) {
-    dispatcher().want_for_game(source.bit(), 0);
-    source.switch_peripheral(false);
     set_handler(source, None);
+    ATTACHED.update(|sources| sources & !source.bit());
+    switch_off_if_unused(source);
+}
+
+/// The sources that have a handler of the game's.
+static ATTACHED: Atomic<u16> = Atomic::new(0);
+/// The sources that a [`wait`] is halted for.
+static AWAITED: Atomic<u16> = Atomic::new(0);
+
+#[inline]
+fn switch(source: Interrupt, on: bool) {
+    source.switch_peripheral(on);
+    dispatcher().want_for_game(source.bit(), if on { source.bit() } else { 0 });
+}
+
+#[inline]
+fn switch_off_if_unused(source: Interrupt) {
+    let used = || (ATTACHED.get() | AWAITED.get()) & source.bit() != 0;
+    if !used() {
+        switch(source, false);
+        // An interrupt may have attached a handler since the first look.
+        if used() {
+            switch(source, true);
+        }
+    }
 }
 
 /// Chooses the line, 0 to 227, at whose start [`Interrupt::VCount`] comes. There is none at first.
@@ -159,19 +180,18 @@ pub fn wait(source: Interrupt) {
         !dispatcher.is_held(source) && shared::interrupts_are_let_in(),
         "waited for an interrupt that is masked here"
     );
-    let borrowed = !dispatcher.game_wants(source);
-    if borrowed {
-        source.switch_peripheral(true);
-        dispatcher.want_for_game(0, source.bit());
+    // Whatever interrupts this code leaves `AWAITED` as it found it.
+    let outer = AWAITED.get();
+    AWAITED.set(outer | source.bit());
+    if !dispatcher.game_wants(source) {
+        switch(source, true);
     }
     match source {
         Interrupt::HBlank => halt_until_hblank(),
         _ => halt_until(source, true),
     }
-    if borrowed {
-        source.switch_peripheral(false);
-        dispatcher.want_for_game(source.bit(), 0);
-    }
+    AWAITED.set(outer);
+    switch_off_if_unused(source);
 }
 
 /// Goes by the display's own flags, which spares every HBlank a report to the BIOS.

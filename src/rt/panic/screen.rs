@@ -42,6 +42,7 @@ static FONT: [[u8; GLYPH_WIDTH]; 96] = {
 /// Blanks the display and draws the empty page. Call it in VBlank.
 pub(super) fn clear() {
     mmio::DISPCNT.write(DisplayControl::new().with_forced_blank(true));
+    mmio::GREENSWP.write(0);
     mmio::BG2CNT.write(BackgroundControl::new());
     mmio::BLDCNT.write(BlendControl::new());
     mmio::BG2PA.write(Fixed16::from_bits(0x100));

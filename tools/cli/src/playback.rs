@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use vblank_emu::{Check, Console, Frame, KeyScript, Rom};
 
 use crate::files;
@@ -25,6 +25,9 @@ pub struct Args {
     /// A .sav file to start from. It is not changed.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Runs this #[vblank::test] function, of an ELF that `cargo test` built.
+    #[arg(long, value_name = "PATH")]
+    test: Option<String>,
 }
 
 /// Steps a console. It prints the log, and warns once of each check that fails.
@@ -38,10 +41,15 @@ pub struct Playback {
 impl Playback {
     /// Boots the ROM and runs it up to frame `from`.
     pub fn start(args: Args, from: u32) -> Result<(Self, Console)> {
-        let Args { rom, keys, frames, save } = args;
-        ensure!(from < frames, "--from is {from}, so --frames must be more than {frames}");
+        let Args { rom, keys, frames, save, test } = args;
+        ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
         let save = save.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
-        let mut console = Rom::open(rom)?.with_save(save).boot()?;
+        let rom = Rom::open(rom)?.with_save(save);
+        let mut console = match test {
+            Some(name) => rom.test(&name)?.boot()?,
+            None if rom.tests().is_some() => bail!("this ELF holds tests: choose one with --test"),
+            None => rom.boot()?,
+        };
         Check::ALL.iter().for_each(|&check| console.allow(check));
         let mut playback = Self { keys, frames, warned: HashSet::new() };
         for _ in 0..from {

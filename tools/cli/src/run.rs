@@ -40,7 +40,7 @@ pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
         return play(&file, &arguments);
     }
     if let Some(tests) = vblank_emu::Rom::open(&file)?.tests() {
-        return Ok(test::run(tests, arguments));
+        return test::run(tests, arguments);
     }
     let rom = file.with_extension("gba");
     build::convert(&file, &header::of_elf(&file)?, &rom)?;

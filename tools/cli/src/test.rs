@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::fmt::Write;
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::Parser;
 use libtest_mimic::{Arguments, Trial};
 use vblank_emu::Test;
@@ -17,7 +18,7 @@ struct Args {
     more_filters: Vec<String>,
 }
 
-pub fn run(tests: Vec<Test>, arguments: Vec<OsString>) -> ExitCode {
+pub fn run(tests: Vec<Test>, arguments: Vec<OsString>) -> Result<ExitCode> {
     let Args { mut harness, more_filters } =
         Args::parse_from(["cargo test --".into()].into_iter().chain(arguments));
 
@@ -32,9 +33,14 @@ pub fn run(tests: Vec<Test>, arguments: Vec<OsString>) -> ExitCode {
     harness.skip = tests.iter().map(Test::name).filter(skipped).map(String::from).collect();
     harness.exact = true;
 
+    if !harness.list && harness.skip.len() < tests.len() {
+        // A missing libmgba is one error, and not a failure of every test.
+        vblank_emu::prepare()?;
+    }
+
     let capture = !(harness.nocapture || harness.show_output);
     let trials = tests.into_iter().map(|test| trial(test, capture)).collect();
-    libtest_mimic::run(&harness, trials).exit_code()
+    Ok(libtest_mimic::run(&harness, trials).exit_code())
 }
 
 fn trial(test: Test, capture: bool) -> Trial {

@@ -38,5 +38,6 @@ pub use log::{Level, Log};
 pub use picture::{Picture, rgb};
 pub use profile::Sample;
 pub use rom::Rom;
+pub use runner::prepare;
 pub use symbols::Location;
 pub use test::Test;

@@ -1,5 +1,7 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
 mod checks;
+mod emulator;
 mod routines;
+mod runtime;
 mod saves;

@@ -3,7 +3,9 @@
 #![cfg(unix)]
 
 mod convert;
+mod harness;
 mod linker;
+mod playback;
 mod setup;
 mod size;
 mod support;

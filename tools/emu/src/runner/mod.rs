@@ -8,6 +8,15 @@ use std::sync::Mutex;
 
 use crate::Error;
 
+/// Builds the headless runner now, if that is needed, and not at the first boot.
+///
+/// # Errors
+///
+/// If it cannot be built. The message says what to install.
+pub fn prepare() -> Result<(), Error> {
+    build::runner().map(drop)
+}
+
 #[derive(Clone, Copy)]
 pub enum Request {
     Boot,

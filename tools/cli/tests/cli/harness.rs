@@ -1,0 +1,70 @@
+//! `cargo test`'s runner, on the tests of tests/scenarios/harness.rs.
+
+use std::process::Command;
+
+use vblank_host_tests::test_elf;
+
+use crate::support::{Outcome, assert_has, repository, vblank};
+
+fn run(arguments: &[&str]) -> Command {
+    let mut command = vblank(repository(), &["run"]);
+    command.arg(test_elf("scenarios")).args(arguments);
+    command
+}
+
+#[test]
+fn tests_pass_in_each_way_and_keep_their_logs_to_themselves() {
+    let output = run(&["harness::pass"]).passes();
+    assert_has(&output, "running 7 tests");
+    assert_has(&output, "test result: ok. 6 passed; 0 failed; 1 ignored;");
+    assert!(!output.contains("a line from"));
+    let output = run(&["first_of_two", "--nocapture"]).passes();
+    assert_has(&output, "a line from a passing test\n");
+}
+
+#[test]
+fn tests_fail_in_each_way_and_say_why() {
+    let output = run(&["harness::fail"]).fails_with("test result: FAILED. 0 passed; 8 failed;");
+    for (test, reason) in [
+        ("assertion", "a line from a failing test\n[panic]"),
+        ("assertion", "on purpose\n    in assertion at "),
+        ("error", "there is no line 300: use 0 to 227 (tests/scenarios/harness.rs:"),
+        ("no_panic", "did not panic"),
+        ("other_panic", "lacks \"harness.rs\""),
+        ("fault_before_the_panic", "[byte_store]"),
+        ("endless", "still running after 5 frames"),
+        ("endless", "in endless"),
+        ("other_check", "[complaint]"),
+        ("unknown_check", "there is no check \"everything\": use complaint, "),
+    ] {
+        let (_, report) = output.split_once(&format!("---- harness::fail::{test} ----")).unwrap();
+        // Line tables alone give an inlined function no path.
+        let report =
+            report.split("\n----").next().unwrap().replace("scenarios::harness::fail::", "");
+        assert_has(&report, reason);
+    }
+}
+
+#[test]
+fn filters_choose_as_in_rusts_own_harness() {
+    let listed = |arguments: &[&str]| {
+        let list = run(arguments).arg("--list").passes();
+        let name = |line: &str| Some(line.strip_suffix(": test")?.rsplit(':').next()?.to_owned());
+        list.lines().filter_map(name).collect::<Vec<_>>()
+    };
+    assert_eq!(listed(&["of_two"]), ["first_of_two", "second_of_two"]);
+    assert_eq!(listed(&["second_of", "fail::endless"]), ["endless", "second_of_two"]);
+    assert_eq!(listed(&["of_two", "--skip", "second"]), ["first_of_two"]);
+    assert_eq!(listed(&["--exact", "harness::pass::any_panic", "of_two"]), ["any_panic"]);
+    assert_eq!(listed(&["harness", "--ignored"]), ["ignored"]);
+    run(&["harness::pass", "--ignored"]).fails_with("0 passed; 1 failed");
+}
+
+#[test]
+fn a_missing_compiler_or_libmgba_names_the_next_step() {
+    for (variable, value) in [("CC", "no-such-compiler"), ("CFLAGS", "-nostdinc")] {
+        let output = run(&["harness::pass"]).env(variable, value).fails_with("libmgba-dev");
+        assert_eq!(output.matches("apt install").count(), 1, "{output}");
+    }
+    assert_has(&run(&["--list"]).env("CC", "no-such-compiler").passes(), "first_of_two");
+}
