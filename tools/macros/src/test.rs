@@ -37,6 +37,7 @@ pub fn expand(arguments: TokenStream, mut test: ItemFn) -> Result<TokenStream> {
     });
     Ok(quote! {
         #[cfg(test)]
+        #[inline(never)]
         #test
 
         #[cfg(test)]
