@@ -19,6 +19,7 @@ pub(crate) mod queue;
 pub mod raster;
 mod registers;
 pub mod sprite;
+pub mod text;
 mod tiles;
 mod vram;
 

@@ -31,7 +31,7 @@ impl fmt::Display for QueueFull {
 impl core::error::Error for QueueFull {}
 
 /// A rectangle of VRAM. Its source is one halfword for each item, row after row.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(4))]
 pub(crate) struct Area {
     pub address: usize,
@@ -153,6 +153,30 @@ impl Queue {
         unsafe { self.push(Write { area, source }) }
     }
 
+    /// As [`stage`](Self::stage) for an area of halfwords, with the buffer's first `rows` holding
+    /// what VRAM will have there once the earlier writes are done.
+    ///
+    /// # Safety
+    ///
+    /// The area must lie in VRAM, and have that many rows.
+    #[inline]
+    pub unsafe fn stage_over(
+        &mut self,
+        area: Area,
+        rows: usize,
+        fill: impl FnOnce(&mut [u16]),
+    ) -> Result<(), QueueFull> {
+        let (mut start, width) = (self.level.staged, usize::from(area.width));
+        for address in (0..rows).map(|row| area.address + row * usize::from(area.stride)) {
+            let row = self.staging.get_mut(start..start + width).ok_or(QueueFull)?;
+            // SAFETY: the row lies in VRAM, and whoever queued each write vouched for it.
+            unsafe { foresee(&self.writes[..self.level.writes], address, row) };
+            start += width;
+        }
+        // SAFETY: the caller vouches for the area.
+        unsafe { self.stage(area, fill) }
+    }
+
     /// Writes `words` at `address`, without a copy in between.
     ///
     /// # Safety
@@ -178,6 +202,40 @@ impl Queue {
         *place.ok_or(QueueFull)? = write;
         self.level.writes += 1;
         Ok(())
+    }
+}
+
+/// Reads VRAM from `address` on as it will be after `writes`, of which none there is of bytes.
+///
+/// # Safety
+///
+/// What is read must lie in VRAM, and each write's source be readable.
+unsafe fn foresee(writes: &[Write], address: usize, to: &mut [u16]) {
+    let end = address + 2 * to.len();
+    // SAFETY: the caller vouches for the address.
+    unsafe { copy_halfwords(to.as_mut_ptr(), address as _, to.len()) };
+    for &Write { area, source } in writes {
+        let (width, stride) = (usize::from(area.width), usize::from(area.stride));
+        if area.address >= end
+            || area.address + stride * usize::from(area.rows) + 2 * width <= address
+        {
+            continue;
+        }
+        for row in 0..usize::from(area.rows) {
+            let start = area.address + row * stride;
+            let (from, until) = (start.max(address), end.min(start + 2 * width));
+            if from < until {
+                let to = &mut to[(from - address) / 2..(until - address) / 2];
+                // SAFETY: these halfwords lie within this row of the source.
+                unsafe {
+                    copy_halfwords(
+                        to.as_mut_ptr(),
+                        source.add(row * width + (from - start) / 2),
+                        to.len(),
+                    )
+                };
+            }
+        }
     }
 }
 

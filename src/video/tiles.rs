@@ -88,6 +88,10 @@ impl Tiles {
         (self.vram.start() / CHARBLOCK) as u16
     }
 
+    pub(super) fn address(&self) -> usize {
+        self.vram.address()
+    }
+
     /// The number of the first tile within its charblock.
     pub(super) fn first(&self) -> u16 {
         ((self.vram.start() % CHARBLOCK) >> self.depth as u32) as u16

@@ -15,7 +15,7 @@ const SCREENBLOCK: u32 = 64;
 #[derive(Debug)]
 pub(crate) struct Map {
     pub slot: Slot,
-    vram: Vram,
+    pub(in crate::video) vram: Vram,
     pub tiles: Tiles,
     pub palette: Palette,
     /// In cells, each a power of two.

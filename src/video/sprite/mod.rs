@@ -16,6 +16,7 @@
 
 mod animation;
 mod arrange;
+mod canvas;
 mod draw;
 mod oam;
 mod placed;

@@ -138,6 +138,17 @@ impl SpriteSheet {
         Self { tiles, pictures, size, largest_picture, colors, animations: &[] }
     }
 
+    /// A sheet of 16 colours whose tiles are not in ROM. Games must never get hold of it.
+    pub(super) const fn without_pixels(
+        width: u16,
+        height: u16,
+        pictures: &'static [Picture],
+    ) -> Self {
+        let tiles = TileData::new(Depth::Colors16, crate::video::Pixels::new(&[]));
+        let size = vec2(width as i32, height as i32);
+        Self { tiles, pictures, size, largest_picture: 0, colors: &[], animations: &[] }
+    }
+
     /// The same with named animations.
     #[must_use]
     pub const fn with_animations(self, animations: &'static [(&'static str, Animation)]) -> Self {

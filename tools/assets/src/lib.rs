@@ -9,6 +9,7 @@ pub mod background;
 pub mod bitmap;
 mod error;
 mod files;
+pub mod font;
 pub mod image;
 pub mod lz77;
 pub mod palette;

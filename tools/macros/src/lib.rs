@@ -111,6 +111,25 @@ pub fn derive_save(item: TokenStream) -> TokenStream {
     report(save::expand(parse_macro_input!(item)))
 }
 
+/// Converts a TrueType or OpenType font, or a grid of characters in an image, to a `text::Font`.
+///
+/// The path counts from the crate's root. Options follow it:
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `pixels = 12` | For TrueType: the pixels to an em |
+/// | `size = (8, 12)` | For an image: the size of a cell |
+/// | `chars = "0123456789"` | The characters instead of space to `~`; in an image, row by row |
+/// | `extra = "éàü"` | More characters; in an image, those of the following cells |
+/// | `chars_from = ["file.txt"]` | For TrueType: adds the characters that these files use |
+/// | `monospace` | For an image: each character is as wide as its cell |
+/// | `shadow`, `outline` | Adds that edge to a font of one colour |
+/// | `quiet` | Accepts the file's warnings |
+#[proc_macro]
+pub fn include_font(input: TokenStream) -> TokenStream {
+    include::expand(input, include::font::expand)
+}
+
 fn report(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()
 }

@@ -10,13 +10,14 @@ use vblank_assets::palette::{Depth, Palette};
 use vblank_assets::sprite::SpriteSheet;
 use vblank_assets::{Files, lz77};
 
-use super::Preview;
+use super::{Preview, font};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
     Background,
     Bitmap,
     Sprite,
+    Font,
 }
 
 /// The macros' options.
@@ -41,7 +42,7 @@ pub struct Args {
     /// Which pixels to make transparent
     #[arg(long, value_name = "RRGGBB|index0|none", value_parser = transparent)]
     transparent: Option<Transparent>,
-    /// The size of one picture of a sheet
+    /// The size of one picture of a sheet, or one cell of a font
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<(usize, usize)>,
     /// Count the pixels as compressed
@@ -102,8 +103,9 @@ impl Args {
     }
 }
 
-pub fn preview(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
+pub fn preview(files: &mut Files, path: &Path, args: &Args, font: &font::Args) -> Result<Preview> {
     match args.kind(path)? {
+        Kind::Font => font::preview(files, path, font, args.size),
         Kind::Background => background(files, path, args),
         Kind::Bitmap => bitmap(files, path, args),
         Kind::Sprite => sprite(files, path, args),

@@ -1,6 +1,7 @@
 //! `vblank preview`: converts a file as its macro would, and shows the result and its cost.
 
 mod art;
+mod font;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -18,6 +19,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     art: art::Args,
+    #[command(flatten)]
+    font: font::Args,
 }
 
 /// A converted file.
@@ -31,9 +34,9 @@ struct Preview {
 pub fn run(args: Args) -> Result<ExitCode> {
     let files = &mut Files::default();
     let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
-    #[allow(clippy::match_single_binding)]
     let preview = match extension.to_str().unwrap_or_default() {
-        _ => art::preview(files, &args.file, &args.art)?,
+        "ttf" | "otf" => font::preview(files, &args.file, &args.font, None)?,
+        _ => art::preview(files, &args.file, &args.art, &args.font)?,
     };
     for warning in files.warnings() {
         eprintln!("warning: {warning}");

@@ -1,6 +1,7 @@
 //! What the `include_*!` macros share: paths, rebuilds, errors, warnings and data in ROM.
 
 pub mod art;
+pub mod font;
 mod options;
 
 use std::fmt::Display;

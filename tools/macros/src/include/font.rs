@@ -1,0 +1,34 @@
+//! `include_font!`.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Result;
+use vblank_assets::font::{Font, Options};
+
+use super::Include;
+
+pub fn expand(include: &mut Include) -> Result<TokenStream> {
+    let given = &mut include.options;
+    let options = Options {
+        pixels: given.number("pixels", "12")?,
+        size: given.size("size")?,
+        chars: given.string("chars")?,
+        extra: given.string("extra")?.unwrap_or_default(),
+        chars_from: given.paths("chars_from")?,
+        monospace: given.flag("monospace")?,
+        shadow: given.flag("shadow")?,
+        outline: given.flag("outline")?,
+    };
+    let Font { line_height, overhang, is_plain, colors, chars, glyphs, words } =
+        include.convert(|files, path| Font::convert(files, path, &options))?;
+    let (line_height, overhang) = (line_height as u8, overhang as u8);
+    let chars = include.words(&chars.into_iter().map(u32::from).collect::<Vec<_>>());
+    let glyphs =
+        include.words(&glyphs.iter().flat_map(|glyph| glyph.to_words()).collect::<Vec<_>>());
+    let (colors, words) = (include.colors(&colors), include.words(&words));
+    Ok(quote! {
+        ::vblank::video::text::Font::from_parts(
+            #line_height, #overhang, #is_plain, #colors, #chars, #glyphs, #words,
+        )
+    })
+}
