@@ -159,6 +159,9 @@ fn wait_needs_no_handler_and_leaves_nothing_enabled(mut gba: Gba) {
     gba.timer1.start(Period::from_cycles(10 * 1232));
     irq::wait(Timer1);
     assert_eq!(mmio::VCOUNT.read(), 170);
+    while mmio::VCOUNT.read() != 175 {}
+    irq::wait(HBlank);
+    assert!(mmio::DISPSTAT.read().currently_hblank() || mmio::VCOUNT.read() == 176);
     assert_eq!(register::<u16>(mmio::IE.as_usize()).read(), 0);
 }
 

@@ -6,6 +6,7 @@
 #[cfg(feature = "alloc")]
 mod heap;
 mod irq;
+mod manual;
 mod peripherals;
 mod sharing;
 mod start;

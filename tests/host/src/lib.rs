@@ -6,10 +6,8 @@
 use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
-use serde_json::Value;
 pub use vblank_emu::*;
 
 /// The root of the repository.
@@ -45,7 +43,7 @@ pub fn scenario(name: &str) -> Console {
 pub fn example_elf(name: &str) -> PathBuf {
     match env::var_os("VBLANK_ROMS") {
         Some(folder) => root().join(folder).join(name).with_extension("elf"),
-        None => build("--example", name, &[]),
+        None => build_once("--example", name, &[]),
     }
 }
 
@@ -56,24 +54,14 @@ pub fn test_elf(name: &str) -> PathBuf {
 
 /// The same, with `flags` for the compiler's last step, which links.
 pub fn test_elf_with(name: &str, flags: &[String]) -> PathBuf {
-    build("--test", name, flags)
+    build_once("--test", name, flags)
 }
 
-fn build(kind: &str, name: &str, flags: &[String]) -> PathBuf {
+fn build_once(kind: &str, name: &str, flags: &[String]) -> PathBuf {
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let elf = built.entry(format!("{kind} {name} {flags:?}")).or_insert_with(|| {
-        let output = Command::new(env!("CARGO"))
-            .current_dir(root())
-            .args(["rustc", "--message-format=json-render-diagnostics", "--profile", &profile()])
-            .args([kind, name, "--"])
-            .args(flags)
-            .output()
-            .expect("cargo starts");
-        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-        let mut programs = messages.filter_map(|it| Some(it.ok()?["executable"].as_str()?.into()));
-        programs.next().expect("cargo names what it built")
-    });
-    elf.clone()
+    let profile = profile();
+    let mut arguments = vec!["--profile", &profile, kind, name, "--"];
+    arguments.extend(flags.iter().map(String::as_str));
+    built.entry(arguments.join(" ")).or_insert_with(|| build(root(), &arguments).unwrap()).clone()
 }

@@ -2,9 +2,9 @@
 //! punish and an emulator forgives.
 //!
 //! ```no_run
-//! use vblank_emu::{Keys, Rom, rgb};
+//! use vblank_emu::{Keys, Rom, build, rgb};
 //!
-//! let mut gba = Rom::open("target/thumbv4t-none-eabi/release/game")?.boot()?;
+//! let mut gba = Rom::open(build("../game", &["--release"])?)?.boot()?;
 //! gba.run_until_log("title", 60);
 //! gba.press(Keys::START);
 //! assert!(gba.run(120).worst_busy() < 100_000);
@@ -16,6 +16,7 @@
 //! installed libmgba 0.10, with the C compiler named by `CC` and the flags in `CFLAGS` and
 //! `LDFLAGS`, and keeps it in the user's cache folder.
 
+mod cargo;
 mod check;
 mod console;
 mod error;
@@ -29,6 +30,7 @@ mod runner;
 mod symbols;
 mod test;
 
+pub use cargo::build;
 pub use check::{Check, Fault};
 pub use console::Console;
 pub use error::Error;

@@ -2,12 +2,15 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
+use std::{env, fmt};
 
 use addr2line::gimli::{self, EndianSlice, LittleEndian};
 use object::read::elf::ElfFile32;
 use object::{Object, ObjectSection, ObjectSymbol, SymbolKind};
+
+const BRANCH: &str = "branch to ";
 
 /// A place in a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,7 +38,11 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.source {
-            Some((file, line)) => write!(f, "{} at {file}:{line}", self.function),
+            Some((file, line)) => {
+                let (file, here) = (Path::new(&**file), env::current_dir().unwrap_or_default());
+                let file = file.strip_prefix(here).unwrap_or(file);
+                write!(f, "{} at {}:{line}", self.function, file.display())
+            }
             None => f.write_str(&self.function),
         }
     }
@@ -81,7 +88,7 @@ impl Symbols {
             }
             let is_function = symbol.kind() == SymbolKind::Text;
             symbols.table.push(Symbol {
-                name: addr2line::demangle_auto(name.into(), None).into_owned(),
+                name: readable(name),
                 address: symbol.address() as u32 & !u32::from(is_function),
                 size: symbol.size() as u32,
                 is_function,
@@ -99,7 +106,12 @@ impl Symbols {
     /// The symbols whose path is `name`, or ends with it.
     pub fn named(&self, name: &str) -> Vec<&Symbol> {
         let suffix = format!("::{name}");
-        self.table.iter().filter(|it| it.name == name || it.name.ends_with(&suffix)).collect()
+        self.table
+            .iter()
+            .filter(|it| {
+                it.name == name || it.name.ends_with(&suffix) && !it.name.starts_with(BRANCH)
+            })
+            .collect()
     }
 
     pub fn address(&self, name: &str) -> Option<u32> {
@@ -129,13 +141,21 @@ impl Symbols {
         Locator { symbols: self, lines, known: HashMap::new() }
     }
 
-    /// The backtrace of `addresses`, from the first function that is responsible for them.
+    /// The backtrace of `addresses`, without the functions that are not responsible.
     pub fn blame(&self, addresses: &[u32]) -> Vec<Location> {
         let mut backtrace = self.locator().backtrace(addresses);
         let panic = backtrace.iter().rposition(|it| it.function.starts_with("core::panicking::"));
         backtrace.drain(..panic.unwrap_or(0));
-        backtrace.drain(..backtrace.iter().position(|it| !it.is_plumbing()).unwrap_or(0));
+        backtrace.retain(|it| !it.is_plumbing());
         backtrace
+    }
+}
+
+fn readable(symbol: &str) -> String {
+    match symbol.split_once("Thunk_") {
+        // The linker makes these for calls between ROM and RAM.
+        Some((kind, target)) if kind.starts_with("__") => format!("{BRANCH}{}", readable(target)),
+        _ => addr2line::demangle_auto(symbol.into(), None).into(),
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod checks;
 mod emulator;
+mod manual;
+mod mednafen;
 mod routines;
 mod runtime;
 mod saves;
