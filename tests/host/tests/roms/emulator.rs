@@ -70,10 +70,10 @@ fn a_profile_gives_each_cycle_to_its_function_and_callers() {
     let unaccounted = u64::from(unprofiled - frames[0].dma) - cycles(&|_| true);
     assert!(unaccounted < 16, "{unaccounted}");
     let in_the_loop = cycles(&|sample| {
-        let mut functions = sample.backtrace.iter().map(|it| &it.function);
+        let mut functions = sample.backtrace.iter().map(|it| &*it.function);
         ["four_cycles_each", "caller_in_rom", "known_work"]
             .iter()
-            .all(|name| functions.any(|function| function.ends_with(name)))
+            .all(|name| functions.any(|function| function == format!("scenarios::harness::{name}")))
     });
     assert!((3998..4030).contains(&in_the_loop), "{in_the_loop}");
 }
