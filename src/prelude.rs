@@ -10,3 +10,4 @@ pub use crate::video::sprite::{Animator, Sprite, SpriteSheet};
 pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Priority, rgb};
 pub use crate::{Error, Gba, info};
 pub use crate::{include_background, include_sprite};
+pub use crate::{include_music, include_sound};

@@ -7,6 +7,7 @@
 mod heap;
 mod irq;
 mod manual;
+mod mixing;
 mod peripherals;
 mod sharing;
 mod start;

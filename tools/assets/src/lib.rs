@@ -7,6 +7,7 @@ pub mod art;
 mod aseprite;
 pub mod background;
 pub mod bitmap;
+pub mod audio;
 mod error;
 mod files;
 pub mod font;

@@ -93,6 +93,29 @@ pub fn include_sprite(input: TokenStream) -> TokenStream {
     include::expand(input, include::art::sprite)
 }
 
+/// Converts a WAV file to an `audio::Sound`, with its loop points.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `rate = 31536` | The rate to resample to, 18157 if not given. The mixer's own sounds best |
+/// | `mono` | Mixes stereo down, for half the ROM and one channel |
+/// | `quiet` | Accepts the file's warnings |
+#[proc_macro]
+pub fn include_sound(input: TokenStream) -> TokenStream {
+    include::expand(input, include::audio::sound)
+}
+
+/// Compiles a MOD or XM file to an `audio::Music`.
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `rate = 31536` | The mixer's rate, 18157 if not given. Samples keep only what it can carry |
+/// | `quiet` | Accepts the file's warnings, such as an effect that is ignored |
+#[proc_macro]
+pub fn include_music(input: TokenStream) -> TokenStream {
+    include::expand(input, include::audio::music)
+}
+
 /// The palette of an indexed PNG, BMP or Aseprite file in its order, as a `&[Color]`.
 ///
 /// These are the colours that `palette = "file"` gives an asset.

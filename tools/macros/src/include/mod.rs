@@ -1,7 +1,11 @@
 //! What the `include_*!` macros share: paths, rebuilds, errors, warnings and data in ROM.
 
 pub mod art;
+<<<<<<< HEAD
 pub mod font;
+=======
+pub mod audio;
+>>>>>>> 1bf50d0 (Import WAV, MOD and XM files)
 mod options;
 
 use std::fmt::Display;

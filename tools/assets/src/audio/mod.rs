@@ -1,0 +1,34 @@
+//! Sounds from WAV files, and music from MOD and XM files.
+//!
+//! A song is read into a `module`, played by the `tracker` into a score of what each channel does
+//! on each tick, and that is compiled and packed for the console's player.
+
+mod bytes;
+mod module;
+mod music;
+mod pack;
+mod pcm;
+mod render;
+mod sound;
+#[cfg(test)]
+mod tests;
+mod tracker;
+
+use std::path::Path;
+
+pub use music::{Music, Sample};
+pub use render::{MIXER_RATES, Recording};
+pub use sound::Sound;
+
+use crate::{Error, Result};
+
+/// The mixer's usual rate, which sounds are converted for unless another is asked for.
+pub const DEFAULT_RATE: u32 = 18_157;
+
+fn check_rate(path: &Path, rate: u32) -> Result<()> {
+    if (1000..=65_536).contains(&rate) {
+        return Ok(());
+    }
+    Err(Error::new(path, format!("cannot be converted to {rate} Hz"))
+        .advice("use a rate from 1000 to 65536"))
+}
