@@ -1,11 +1,8 @@
 //! `vblank preview`: converts a file as its macro would, and shows the result and its cost.
 
 mod art;
-<<<<<<< HEAD
-mod font;
-=======
 mod audio;
->>>>>>> 1bf50d0 (Import WAV, MOD and XM files)
+mod font;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -24,11 +21,9 @@ pub struct Args {
     #[command(flatten)]
     art: art::Args,
     #[command(flatten)]
-<<<<<<< HEAD
     font: font::Args,
-=======
+    #[command(flatten)]
     audio: audio::Args,
->>>>>>> 1bf50d0 (Import WAV, MOD and XM files)
 }
 
 /// A converted file.
@@ -43,14 +38,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let files = &mut Files::default();
     let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
     let preview = match extension.to_str().unwrap_or_default() {
-<<<<<<< HEAD
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, None)?,
-        _ => art::preview(files, &args.file, &args.art, &args.font)?,
-=======
         "wav" => audio::sound(files, &args.file, &args.audio)?,
         "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
-        _ => art::preview(files, &args.file, &args.art)?,
->>>>>>> 1bf50d0 (Import WAV, MOD and XM files)
+        _ => art::preview(files, &args.file, &args.art, &args.font)?,
     };
     for warning in files.warnings() {
         eprintln!("warning: {warning}");

@@ -1,11 +1,8 @@
 //! What the `include_*!` macros share: paths, rebuilds, errors, warnings and data in ROM.
 
 pub mod art;
-<<<<<<< HEAD
-pub mod font;
-=======
 pub mod audio;
->>>>>>> 1bf50d0 (Import WAV, MOD and XM files)
+pub mod font;
 mod options;
 
 use std::fmt::Display;
