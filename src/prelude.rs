@@ -11,3 +11,4 @@ pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Prior
 pub use crate::{Error, Gba, info};
 pub use crate::{include_background, include_sprite};
 pub use crate::{include_music, include_sound};
+pub use crate::{include_background, include_room, include_sprite};

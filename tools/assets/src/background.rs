@@ -96,7 +96,7 @@ impl Background {
 }
 
 /// The smallest of the hardware's maps that holds so many cells.
-fn map_size(width: usize, height: usize, affine: bool) -> Option<(usize, usize)> {
+pub(crate) fn map_size(width: usize, height: usize, affine: bool) -> Option<(usize, usize)> {
     let side = |cells: usize, least, most| {
         Some(cells.next_power_of_two().max(least)).filter(|&side| side <= most)
     };

@@ -14,6 +14,7 @@ pub mod font;
 pub mod image;
 pub mod lz77;
 pub mod palette;
+pub mod room;
 pub mod sprite;
 pub mod tiles;
 

@@ -73,6 +73,19 @@ pub fn include_background(input: TokenStream) -> TokenStream {
     include::expand(input, include::art::background)
 }
 
+/// Converts a Tiled map, `.tmx` or JSON, to a `room::RoomData`.
+///
+/// It takes the options of [`include_background!`], and these:
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `merge = "group"`, `merge = ["a", "b"]` | Makes one layer of each of these groups |
+/// | `whole` | Keeps all of it in VRAM, so that raster effects can scroll it freely |
+#[proc_macro]
+pub fn include_room(input: TokenStream) -> TokenStream {
+    include::expand(input, include::room::room)
+}
+
 /// Converts a PNG, BMP or Aseprite file to a `video::BitmapImage`, for modes 3 and 5.
 ///
 /// It has the options of [`include_background!`] but `affine`. With `colors = 256`, `keep_indices`

@@ -73,10 +73,7 @@ impl Image {
     /// The image as a PNG file.
     pub fn to_png(&self) -> Result<Vec<u8>, png::EncodingError> {
         let mut file = Vec::new();
-        let mut encoder = png::Encoder::new(&mut file, self.width as u32, self.height as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
+        let mut writer = png_writer(&mut file, self.width, self.height)?;
         writer.write_image_data(self.rgba.as_flattened())?;
         writer.finish()?;
         Ok(file)
@@ -114,6 +111,18 @@ impl Image {
             files.warn_of_first(Error::new(path, problem).at(place));
         }
     }
+}
+
+/// Starts a PNG file of [`Rgba`] pixels.
+pub(crate) fn png_writer(
+    file: &mut Vec<u8>,
+    width: usize,
+    height: usize,
+) -> Result<png::Writer<&mut Vec<u8>>, png::EncodingError> {
+    let mut encoder = png::Encoder::new(file, width as u32, height as u32);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Fast);
+    encoder.write_header()
 }
 
 /// Refuses a size past [`MAX_PIXELS`], or of no pixels. Call it before allocating.

@@ -74,7 +74,7 @@ fn size(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 impl Args {
-    fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         let Self { colors: depth, keep_indices, transparent, .. } = *self;
         Options { depth, keep_indices, palette: self.palette.clone(), transparent }
     }

@@ -3,6 +3,7 @@
 mod art;
 mod audio;
 mod font;
+mod room;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,6 +21,8 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     art: art::Args,
+    #[command(flatten)]
+    room: room::Args,
     #[command(flatten)]
     font: font::Args,
     #[command(flatten)]
@@ -41,6 +44,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, None)?,
         "wav" => audio::sound(files, &args.file, &args.audio)?,
         "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
+        "tmx" | "tmj" | "json" | "xml" => room::preview(files, &args)?,
         _ => art::preview(files, &args.file, &args.art, &args.font)?,
     };
     for warning in files.warnings() {

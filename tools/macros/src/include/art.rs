@@ -10,7 +10,7 @@ use vblank_assets::sprite::{Animation, Part, Picture, SpriteSheet};
 
 use super::Include;
 
-fn options(include: &mut Include) -> Result<(Options, bool)> {
+pub(super) fn options(include: &mut Include) -> Result<(Options, bool)> {
     let given = &mut include.options;
     let transparent = |value: &Expr| match value {
         Expr::Path(word) if word.path.is_ident("none") => Some(Transparent::Nothing),

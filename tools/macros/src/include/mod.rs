@@ -4,6 +4,7 @@ pub mod art;
 pub mod audio;
 pub mod font;
 mod options;
+pub mod room;
 
 use std::fmt::Display;
 use std::path::PathBuf;

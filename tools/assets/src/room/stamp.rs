@@ -1,0 +1,196 @@
+//! A map's tile as Tiled draws it: cut from its image, scaled, flipped and placed.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use super::tiled::Map;
+use super::tiled::tileset::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, Picture, Tileset};
+use crate::art::{Options, Sheet, Transparent};
+use crate::image::{Image, MAX_PIXELS, Pixel};
+use crate::{Error, Files, Result};
+
+const FRAMES_A_SECOND: f64 = 16_777_216.0 / 280_896.0;
+/// In one animation, or in those that overlap.
+pub const MAX_STEPS: usize = 256;
+
+/// One picture of a tile.
+pub struct View {
+    sheet: Rc<Sheet>,
+    /// The x, y, width and height in the sheet.
+    part: [usize; 4],
+    flips: u32,
+    /// From the top left corner of its cell.
+    pub corner: [i64; 2],
+    /// As drawn.
+    pub size: [usize; 2],
+}
+
+impl View {
+    #[inline]
+    pub fn pixel(&self, mut x: usize, mut y: usize) -> Pixel {
+        let ([mut width, mut height], [left, top, from_width, from_height]) =
+            (self.size, self.part);
+        if self.flips & FLIP_X != 0 {
+            x = width - 1 - x;
+        }
+        if self.flips & FLIP_Y != 0 {
+            y = height - 1 - y;
+        }
+        if self.flips & FLIP_DIAGONAL != 0 {
+            (x, y, width, height) = (y, x, height, width);
+        }
+        if width != from_width || height != from_height {
+            (x, y) =
+                ((2 * x + 1) * from_width / (2 * width), (2 * y + 1) * from_height / (2 * height));
+        }
+        self.sheet.pixel(left + x, top + y)
+    }
+}
+
+pub struct Stamp {
+    pub views: Vec<View>,
+    /// The frame at which each view ends. A still tile has none.
+    pub ends: Vec<u32>,
+    /// The left, top, right and bottom of all its views.
+    pub bounds: [i64; 4],
+}
+
+/// Reads each image once, when a tile first needs it.
+pub struct Cutter<'a> {
+    pub files: &'a mut Files,
+    pub path: &'a Path,
+    map: &'a Map,
+    options: &'a Options,
+    sheets: HashMap<Picture, Rc<Sheet>>,
+    pixels: usize,
+    /// With `keep_indices`, the palette of every image.
+    pub kept: Option<Vec<Pixel>>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(files: &'a mut Files, path: &'a Path, map: &'a Map, options: &'a Options) -> Self {
+        Self { files, path, map, options, sheets: HashMap::new(), pixels: 0, kept: None }
+    }
+
+    fn sheet(&mut self, picture: &Picture) -> Result<Rc<Sheet>> {
+        if let Some(sheet) = self.sheets.get(picture) {
+            return Ok(sheet.clone());
+        }
+        let (path, key) = picture;
+        let image = Image::load(self.files, path)?;
+        self.pixels += image.rgba.len();
+        if self.pixels > 4 * MAX_PIXELS {
+            let problem = "uses images of more pixels than 8192×8192";
+            return Err(Error::new(self.path, problem).advice("trim its tilesets"));
+        }
+        let transparent = key.map(Transparent::Color).or(self.options.transparent);
+        let transparent = transparent.or(Some(Transparent::Nothing));
+        let sheet =
+            Sheet::new(self.files, path, &image, &Options { transparent, ..self.options.clone() })?;
+        if self.kept.is_some() && self.kept != sheet.kept {
+            let problem = "has another palette than the map's other images";
+            return Err(Error::new(path, problem).advice("give them one, or remove `keep_indices`"));
+        }
+        self.kept.clone_from(&sheet.kept);
+        Ok(self.sheets.entry(picture.clone()).or_insert(Rc::new(sheet)).clone())
+    }
+
+    /// Where the tile's pixels are, if the tileset has it.
+    fn locate(&mut self, tileset: &Tileset, id: u32) -> Result<Option<(Rc<Sheet>, [usize; 4])>> {
+        let Some(picture) = &tileset.picture else {
+            let tile = tileset.tiles.get(&id);
+            let Some((tile, picture)) = tile.and_then(|tile| Some((tile, tile.picture.as_ref()?)))
+            else {
+                return Ok(None);
+            };
+            let (sheet, [x, y, width, height]) = (self.sheet(picture)?, tile.part);
+            let side =
+                |given: usize, whole: usize| if given == 0 { whole } else { given.min(whole) };
+            let part = [x, y, side(width, sheet.width), side(height, sheet.height)];
+            return Ok(Some((sheet, part)));
+        };
+        let (sheet, Tileset { tile_size: [width, height], margin, spacing, .. }) =
+            (self.sheet(picture)?, tileset);
+        let fitting =
+            |whole: usize, side| (whole + spacing).saturating_sub(*margin) / (side + spacing);
+        let (id, columns) = (id as usize, fitting(sheet.width, width));
+        Ok((id < columns * fitting(sheet.height, height)).then(|| {
+            let [x, y] = [id % columns * (width + spacing), id / columns * (height + spacing)];
+            (sheet, [margin + x, margin + y, *width, *height])
+        }))
+    }
+
+    fn view(&mut self, tileset: &Tileset, id: u32, flips: u32) -> Result<Option<View>> {
+        let Some((sheet, part)) = self.locate(tileset, id)? else { return Ok(None) };
+        let (cell, own) = (self.map.cell_size, [part[2], part[3]]);
+        let mut frame = if tileset.fit.is_some() { cell } else { own };
+        let mut size = frame;
+        if tileset.fit == Some(true) {
+            let axis = usize::from(cell[0] * own[1] > cell[1] * own[0]);
+            size = own.map(|side| (side * cell[axis] / own[axis]).max(1));
+        }
+        if size != own {
+            let problem = "scales its tiles to the grid, which is done by the nearest pixel";
+            self.files.warn(Error::new(self.path, problem).at(format!("tileset {}", tileset.name)));
+        }
+        let offset = [0, 1].map(|axis| tileset.offset[axis] * size[axis] as i64 / own[axis] as i64);
+        if flips & FLIP_DIAGONAL != 0 {
+            size.reverse();
+            frame.reverse();
+        }
+        // A tile stands on the bottom left corner of its cell.
+        let inset = [0, 1].map(|axis| offset[axis] + (frame[axis] - size[axis]) as i64 / 2);
+        let corner = [inset[0], inset[1] + cell[1] as i64 - frame[1] as i64];
+        Ok(Some(View { sheet, part, flips, corner, size }))
+    }
+
+    /// The tile `gid`, flips included. `place` says where the map has it.
+    pub fn stamp(&mut self, gid: u32, place: &dyn Fn() -> String) -> Result<Stamp> {
+        let (map, path) = (self.map, self.path);
+        let refuse = |problem: String, advice| Error::new(path, problem).at(place()).advice(advice);
+        let repaint = "paint it again, or restore the tileset";
+        let (tileset, id) =
+            map.tilesets.find(gid).ok_or_else(|| refuse("is in no tileset".into(), repaint))?;
+        let frames = tileset.tiles.get(&id).map_or(&[][..], |tile| &tile.frames);
+        if frames.len() > MAX_STEPS {
+            return Err(refuse(
+                format!("has {} frames; the limit is {MAX_STEPS}", frames.len()),
+                "remove some",
+            ));
+        }
+        let mut stamp = Stamp {
+            views: Vec::new(),
+            ends: Vec::new(),
+            bounds: [i64::MAX, i64::MAX, i64::MIN, i64::MIN],
+        };
+        let mut elapsed = 0.0;
+        let still = [(id, 0)];
+        for &(id, milliseconds) in if frames.is_empty() { &still } else { frames } {
+            let missing = || {
+                refuse(
+                    format!("shows tile {id} of {}, which has no such tile", tileset.name),
+                    repaint,
+                )
+            };
+            let view = self.view(tileset, id, gid)?.ok_or_else(missing)?;
+            for axis in 0..2 {
+                let (start, bounds) = (view.corner[axis], &mut stamp.bounds);
+                bounds[axis] = bounds[axis].min(start);
+                bounds[axis + 2] = bounds[axis + 2].max(start + view.size[axis] as i64);
+            }
+            stamp.views.push(view);
+            if milliseconds > 1_000_000 {
+                return Err(refuse("has a frame of over 1000 seconds".into(), "shorten it"));
+            }
+            if frames.len() > 1 {
+                // Rounding the sum keeps the whole loop's length.
+                elapsed += f64::from(milliseconds) / 1000.0 * FRAMES_A_SECOND;
+                stamp
+                    .ends
+                    .push((elapsed.round() as u32).max(stamp.ends.last().map_or(1, |end| end + 1)));
+            }
+        }
+        Ok(stamp)
+    }
+}
