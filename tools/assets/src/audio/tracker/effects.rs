@@ -154,11 +154,11 @@ impl Channel<'_> {
                 self.restart();
                 self.envelope_ticks = [0; 2];
             }
-            ('E', 0xC, at) if tick == at.into() => self.volume = 0,
+            ('E', 0xC, at) if tick == u32::from(at) => self.volume = 0,
             ('H', ..) => {
                 globals.volume = (globals.volume + slope(self.recall('H', parameter))).clamp(0, 64);
             }
-            ('K', ..) if tick == parameter.into() => self.release(),
+            ('K', ..) if tick == u32::from(parameter) => self.release(),
             ('P', ..) => {
                 let by = slope(self.recall('P', parameter));
                 self.slide_pan(by);
