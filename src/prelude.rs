@@ -9,6 +9,4 @@ pub use crate::video::raster::{self, Lines, PerLine, Split, Target};
 pub use crate::video::sprite::{Animator, Sprite, SpriteSheet};
 pub use crate::video::{Background, Color, Display, Layers, Palette, Plane, Priority, rgb};
 pub use crate::{Error, Gba, info};
-pub use crate::{include_background, include_sprite};
-pub use crate::{include_music, include_sound};
-pub use crate::{include_background, include_room, include_sprite};
+pub use crate::{include_background, include_music, include_room, include_sound, include_sprite};
