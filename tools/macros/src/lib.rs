@@ -122,7 +122,7 @@ pub fn include_sound(input: TokenStream) -> TokenStream {
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `rate = 31536` | The mixer's rate, 18157 if not given. Samples keep only what it can carry |
+/// | `rate = 31536` | The mixer's rate, 18157 if not given. Drums are cut down to it |
 /// | `quiet` | Accepts the file's warnings, such as an effect that is ignored |
 #[proc_macro]
 pub fn include_music(input: TokenStream) -> TokenStream {

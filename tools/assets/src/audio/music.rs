@@ -51,7 +51,7 @@ struct Stored {
 }
 
 impl Music {
-    /// Converts a MOD or XM file. A sample that always plays faster than `rate` is cut down to it.
+    /// Converts a MOD or XM file. A sample with one pitch, as a drum has, is cut down to `rate`.
     pub fn load(files: &mut Files, path: &Path, rate: u32) -> Result<Self> {
         super::check_rate(path, rate)?;
         let module = Module::read(path, &files.read(path)?)?;
@@ -59,13 +59,13 @@ impl Music {
         let (mut tracks, peak) = follow(&module, &score);
         tracks.retain(|track| heard(track).any(|(_, moment)| moment.volume > 0.0));
 
-        let mut slowest = BTreeMap::new();
+        let mut rates = BTreeMap::new();
         for (sample, moment) in tracks.iter().flat_map(|track| heard(track)) {
-            let hertz = slowest.entry(sample).or_insert(moment.hertz);
-            *hertz = moment.hertz.min(*hertz);
+            let (slowest, fastest) = rates.entry(sample).or_insert((moment.hertz, moment.hertz));
+            (*slowest, *fastest) = (moment.hertz.min(*slowest), moment.hertz.max(*fastest));
         }
         for (count, what, most) in
-            [(tracks.len(), "channels", MAX_TRACKS), (slowest.len(), "samples", MAX_SAMPLES)]
+            [(tracks.len(), "channels", MAX_TRACKS), (rates.len(), "samples", MAX_SAMPLES)]
         {
             if count > most {
                 let problem = format!("plays {count} {what}; the limit is {most}");
@@ -77,10 +77,11 @@ impl Music {
         }
 
         let (mut samples, mut stored) = (Vec::new(), BTreeMap::new());
-        for (sample, hertz) in slowest {
+        for (sample, (slowest, fastest)) in rates {
             let pcm = module.samples[sample].pcm.clone();
-            let ratio = (f64::from(rate) / f64::from(hertz)).max(1.0 / 16.0);
-            let worth_it = ratio < 0.9 && pcm.levels.len() > 1024;
+            let ratio = (f64::from(rate) / f64::from(slowest)).max(1.0 / 16.0);
+            // At other pitches the mixer, which does not interpolate, is cleaner with every level.
+            let worth_it = slowest == fastest && ratio < 0.9 && pcm.levels.len() > 1024;
             let (pcm, ratio) = pcm.resample(if worth_it { ratio } else { 1.0 });
             let peak = pcm.peak().max(1.0 / 128.0);
             stored.insert(sample, Stored { index: samples.len() as u8, ratio, peak });
