@@ -19,9 +19,9 @@ fn word_sqrt(n: u32) -> u32 {
 #[inline(always)]
 pub const fn wrapping_mul(a: i32, b: i32) -> i32 {
     let (a_fraction, b_fraction) = (a & 0xFF, b & 0xFF);
-    a.wrapping_mul(b >> 8)
-        .wrapping_add((a >> 8).wrapping_mul(b_fraction))
-        .wrapping_add(a_fraction.wrapping_mul(b_fraction) >> 8)
+    let by_fraction =
+        (a_fraction.wrapping_mul(b_fraction) >> 8).wrapping_add((a >> 8).wrapping_mul(b_fraction));
+    by_fraction.wrapping_add(a.wrapping_mul(b >> 8))
 }
 
 /// `a * b >> 8`, if that fits.
@@ -40,7 +40,7 @@ pub const fn checked_mul(a: i32, b: i32) -> Option<i32> {
 pub const fn checked_div(a: i32, b: i32) -> Option<i32> {
     if b == 0 {
         None
-    } else if -(1 << 23) < a && a < 1 << 23 {
+    } else if a << 9 >> 9 == a {
         Some((a << 8) / b)
     } else {
         long_div(a, b)

@@ -3,12 +3,15 @@
 use core::f64::consts::TAU;
 
 const SINE_STEPS: usize = 2048;
-const SINE_STEP: u32 = 65536 / SINE_STEPS as u32;
+/// The bits of an angle that lie between two entries.
+const BETWEEN: u32 = 16 - SINE_STEPS.ilog2();
 
 /// Half of 1/256 in 2.14. Each entry of [`SINE`] has it added, so that a shift rounds to nearest.
 const BIAS: i32 = 32;
 
-/// A whole turn in 2.14, both ends included, so that no index needs wrapping.
+/// A whole turn in 2.14, both ends included, so that no index needs masking. It is in
+/// EWRAM because a load from ROM stalls the cartridge's prefetch, and takes twice as long.
+#[crate::ewram]
 static SINE: [i16; SINE_STEPS + 1] = {
     let mut table = [0; _];
     let mut i = 0;
@@ -53,15 +56,16 @@ static ARCTANGENT: [u16; SLOPE_STEPS + 2] = {
 /// The sine times 256, from the nearest entry.
 #[inline(always)]
 pub const fn sin_q8(angle: u16) -> i32 {
-    SINE[((angle as u32 + SINE_STEP / 2) / SINE_STEP) as usize] as i32 >> 6
+    let half_steps = angle as usize >> (BETWEEN - 1);
+    SINE[(half_steps + 1) >> 1] as i32 >> 6
 }
 
 /// The sine times 16,384, interpolated.
 #[inline(always)]
 pub const fn sin_q14(angle: u16) -> i32 {
-    let (index, past) = ((angle as u32 / SINE_STEP) as usize, (angle as u32 % SINE_STEP) as i32);
+    let (index, past) = (angle as usize >> BETWEEN, angle as i32 % (1 << BETWEEN));
     let (before, after) = (SINE[index] as i32, SINE[index + 1] as i32);
-    before - BIAS + (((after - before) * past + SINE_STEP as i32 / 2) >> SINE_STEP.ilog2())
+    before - BIAS + (((after - before) * past + (1 << (BETWEEN - 1))) >> BETWEEN)
 }
 
 /// The angle of the vector (`x`, `y`).

@@ -3,10 +3,12 @@
 //! `VBLANK_ROMS` names a folder of examples that are built already. `VBLANK_PROFILE` names the
 //! cargo profile, which is otherwise `release`.
 
+pub mod workloads;
+
 use std::collections::BTreeMap;
-use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
 
 pub use vblank_emu::*;
 
@@ -43,25 +45,25 @@ pub fn scenario(name: &str) -> Console {
 pub fn example_elf(name: &str) -> PathBuf {
     match env::var_os("VBLANK_ROMS") {
         Some(folder) => root().join(folder).join(name).with_extension("elf"),
-        None => build_once("--example", name, &[]),
+        None => elf(&["--example", name]),
     }
 }
 
 /// The ELF of the `[[test]]` target `name`.
 pub fn test_elf(name: &str) -> PathBuf {
-    test_elf_with(name, &[])
+    elf(&["--test", name])
 }
 
-/// The same, with `flags` for the compiler's last step, which links.
-pub fn test_elf_with(name: &str, flags: &[String]) -> PathBuf {
-    build_once("--test", name, flags)
-}
-
-fn build_once(kind: &str, name: &str, flags: &[String]) -> PathBuf {
+/// The ELF that `cargo rustc` makes with these arguments.
+pub fn elf(arguments: &[&str]) -> PathBuf {
     static BUILT: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let profile = profile();
-    let mut arguments = vec!["--profile", &profile, kind, name, "--"];
-    arguments.extend(flags.iter().map(String::as_str));
-    built.entry(arguments.join(" ")).or_insert_with(|| build(root(), &arguments).unwrap()).clone()
+    let kept = built.entry(arguments.concat()).or_insert_with_key(|key| {
+        let program = build(root(), &[&["--profile", &profile()], arguments].concat()).unwrap();
+        // The next build of this target, with other features, would overwrite it.
+        let kept = program.with_extension(key);
+        fs::copy(program, &kept).unwrap();
+        kept
+    });
+    kept.clone()
 }

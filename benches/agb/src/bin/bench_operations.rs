@@ -10,15 +10,18 @@ use agb::fixnum::Num;
 use agb::println;
 use method::{Bench, PATTERN, SOURCE, bits};
 
+fn number(bits: i32) -> Num<i32, 8> {
+    Num::from_raw(bits)
+}
+
 const VRAM: *mut u32 = 0x0600_0000 as _;
 
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
     let clock = agb_workloads::clock(&mut gba.timers);
     let bench = Bench(&clock);
-    let number = Num::<i32, 8>::from_raw;
 
-    let pair = |a, b| (Num::<i32, 8>::from_raw(bits::left(a)), Num::<i32, 8>::from_raw(bits::right(b)));
+    let pair = |a, b| (number(bits::left(a)), number(bits::right(b)));
     println!("multiply {}", bench.mean(pair, |a, b| a * b));
     println!("divide {}", bench.mean(pair, |a, b| a / b));
     println!("sqrt {}", bench.mean(|a, _| (bits::square(a), ()), |a, ()| number(a).sqrt()));

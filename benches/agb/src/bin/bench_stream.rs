@@ -23,7 +23,8 @@ fn main(mut gba: agb::Gba) -> ! {
     let mut graphics = gba.graphics.get();
     graphics.set_background_palette(0, &PALETTE);
     let size = RegularBackgroundSize::Background32x32;
-    let mut map = InfiniteScrolledMap::new(RegularBackground::new(Priority::P0, size, TILES.format()));
+    let mut map =
+        InfiniteScrolledMap::new(RegularBackground::new(Priority::P0, size, TILES.format()));
     let mut scroll = 0;
     loop {
         map.set_scroll_pos((scroll, scroll), |cell| {

@@ -1,0 +1,145 @@
+//! The benchmarks: what each measures, and its budget. The tests assert these budgets, and
+//! `scripts/bench` prints them beside agb's figures.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use vblank_emu::{Console, Frames, Rom};
+use vblank_rom::Header;
+
+use self::Measure::*;
+use crate::{build, example, example_elf};
+
+/// How a figure comes out of a ROM.
+#[derive(Clone, Copy, Debug)]
+pub enum Measure {
+    /// The mean busy cycles of a frame.
+    Mean,
+    /// The busy cycles of the worst frame.
+    Worst,
+    /// The mean less that of `bench_idle`, shared between this many events a frame.
+    OverIdle(u32),
+    /// The cycles that the ROM timed itself, and logged after this word.
+    Logged(&'static str),
+}
+
+/// One figure in cycles.
+#[derive(Clone, Copy, Debug)]
+pub struct Workload {
+    /// The ROM's name, after `bench_`.
+    pub rom: &'static str,
+    /// What is measured.
+    pub measure: Measure,
+    /// The most that it may cost.
+    pub budget: u32,
+    /// What the ROM does.
+    pub text: &'static str,
+}
+
+const fn row(rom: &'static str, measure: Measure, budget: u32, text: &'static str) -> Workload {
+    Workload { rom, measure, budget, text }
+}
+
+/// The work of whole frames.
+#[rustfmt::skip]
+pub const FRAMES: &[Workload] = &[
+    row("idle",    Mean,             600, "Commit an empty frame"),
+    row("bars",    Mean,           2_900, "Clear a table of 160 colours and copy in five bars"),
+    row("sprites", Mean,          11_000, "Move and bounce 128 sprites of 16×16"),
+    row("affine",  Mean,           1_200, "Turn an affine background about the screen's centre"),
+    row("stream",  Mean,           1_900, "Scroll a map of 128×128 characters diagonally by 2 pixels"),
+    row("stream",  Worst,          4_000, "The same, in its worst frame"),
+    row("mode7",   Mean,          15_000, "Recompute a perspective floor for 160 lines"),
+    row("mixer",   OverIdle(1),   34_000, "Mix 8 panned, looping channels at 18,157 Hz, less idle"),
+    row("hblank",  OverIdle(228),    110, "One HBlank interrupt that writes a colour from a table"),
+];
+
+/// Single operations.
+#[rustfmt::skip]
+pub const OPERATIONS: &[Workload] = &[
+    row("load",       Logged("load"),    15_000, "Load 64 tiles and a map of 32×32 characters"),
+    row("operations", Logged("multiply"),    30, "Multiply in 20.8, ±128 by 0.25 to 64"),
+    row("operations", Logged("divide"),     200, "Divide, likewise"),
+    row("operations", Logged("sqrt"),       200, "Square root of 0 to 1,024"),
+    row("operations", Logged("sine"),        20, "Sine"),
+    row("operations", Logged("divide_u32"), 160, "`u32 / u32`, divisor under 65,536"),
+    row("operations", Logged("copy"),     5_400, "Copy 4 KiB from ROM to IWRAM"),
+    row("operations", Logged("fill"),     2_500, "Fill 4 KiB of VRAM"),
+];
+
+impl Workload {
+    /// The cost on vblank.
+    pub fn ours(&self) -> u32 {
+        self.cost(example)
+    }
+
+    /// The cost on the ROMs that `boot` starts by name.
+    pub fn cost(&self, boot: impl Fn(&str) -> Console) -> u32 {
+        let mut gba = boot(&format!("bench_{}", self.rom));
+        match self.measure {
+            Mean => settled(gba).mean_busy(),
+            Worst => settled(gba).worst_busy(),
+            OverIdle(events) => (settled(gba).mean_busy()
+                - settled(boot("bench_idle")).mean_busy())
+            .div_ceil(events),
+            Logged(word) => {
+                let start = format!("{word} ");
+                gba.run_until_log(&start, 60).text[start.len()..]
+                    .parse()
+                    .expect("a count of cycles")
+            }
+        }
+    }
+}
+
+/// Frames 60 to 419.
+fn settled(mut gba: Console) -> Frames {
+    gba.run(60);
+    gba.run(360)
+}
+
+/// One figure in bytes of ROM, for the raster bars.
+#[derive(Clone, Copy, Debug)]
+pub struct Size {
+    /// Whether the ROM has the panic screen.
+    pub panic_screen: bool,
+    /// The most that it may take.
+    pub budget: u32,
+    /// What the ROM is.
+    pub text: &'static str,
+}
+
+/// The sizes of ROMs.
+pub const SIZES: &[Size] = &[
+    Size { panic_screen: true, budget: 12 << 10, text: "ROM of the raster bars, before padding" },
+    Size { panic_screen: false, budget: 4 << 10, text: "The same without the panic screen" },
+];
+
+impl Size {
+    /// The size on vblank.
+    pub fn ours(&self) -> u32 {
+        rom_size(&self.elf())
+    }
+
+    fn elf(&self) -> PathBuf {
+        if self.panic_screen {
+            example_elf("raster_bars")
+        } else {
+            build(&["--example", "raster_bars", "--no-default-features", "--features=panic-halt"])
+        }
+    }
+}
+
+/// The bytes of an ELF's ROM, before padding.
+pub fn rom_size(elf: &Path) -> u32 {
+    vblank_rom::Rom::from_elf(&fs::read(elf).unwrap(), &Header::default()).unwrap().used() as u32
+}
+
+/// The most IWRAM that [`game_iwram`] may be.
+pub const IWRAM_BUDGET: u32 = 12 << 10;
+
+/// The code and statics in IWRAM of a game with sprites, rooms, raster effects and music. The
+/// game's own count too.
+pub fn game_iwram() -> u32 {
+    Rom::open(example_elf("game")).unwrap().address_of("__stack_bottom").unwrap() - 0x0300_0000
+}
