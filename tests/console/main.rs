@@ -8,6 +8,7 @@ mod heap;
 mod irq;
 mod manual;
 mod mixing;
+mod math;
 mod peripherals;
 mod sharing;
 mod start;

@@ -7,4 +7,5 @@
 
 mod checks;
 mod harness;
+mod routines;
 mod runtime;

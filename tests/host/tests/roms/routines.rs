@@ -5,7 +5,7 @@ mod cases;
 
 use std::cell::RefCell;
 
-use vblank_host_tests::{Rom, build, is_release};
+use vblank_host_tests::{Rom, build, example_elf, is_release, scenario};
 
 const NAMES: &str = "memcpy memcpy4 memcpy8 memmove memmove4 memmove8 memset memset4 memset8 memclr \
     memclr4 memclr8 uidiv uidivmod idiv idivmod uldivmod ldivmod lmul";
@@ -34,4 +34,29 @@ fn match_the_host_under_every_kind_of_link() {
             assert_eq!(&ours.text, host, "{flags:?}");
         }
     }
+}
+
+#[test]
+fn cost_nothing_unless_they_are_used() {
+    let [idle, user] =
+        ["bench_idle", "bench_operations"].map(|name| Rom::open(example_elf(name)).unwrap());
+    for name in ["__vblank_sqrt", "trig::SINE"] {
+        assert!(user.address_of(name).is_ok() && idle.address_of(name).is_err(), "{name}");
+    }
+    for name in ["__aeabi_uldivmod", "__aeabi_memmove"] {
+        assert!(idle.address_of(name).is_err(), "{name}");
+    }
+}
+
+#[test]
+fn keep_an_hblank_handler_waiting_for_four_words_at_most() {
+    let mut gba = scenario("routines::hblank_during_copies");
+    let mut latest_after = |log| {
+        gba.run_until_log(log, 30);
+        gba.step();
+        (0..4).map(|_| gba.step().latest_hblank_write).max().unwrap()
+    };
+    let (idle, copying) = (latest_after("idle"), latest_after("copying"));
+    // Four words of EWRAM take 24 cycles, and their instruction two more.
+    assert!((idle + 1..=idle + 26).contains(&copying), "from cycle {idle} to {copying}");
 }
