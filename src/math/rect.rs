@@ -27,6 +27,7 @@ impl<T> Rect<T> {
     }
 }
 
+// These do not call each other: two generic calls deep, `i32`'s `+` stays in ROM for ARM code.
 impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     /// The top left corner.
     #[inline(always)]
@@ -58,7 +59,7 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     where
         T: Div<i32, Output = T>,
     {
-        self.position() + self.size() / 2
+        vec2(self.x + self.width / 2, self.y + self.height / 2)
     }
 
     /// The same rectangle, moved by `offset`.
@@ -71,22 +72,27 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     /// Whether `point` is inside.
     #[inline(always)]
     pub fn contains(self, point: Vec2<T>) -> bool {
-        point.x >= self.x && point.x < self.right() && point.y >= self.y && point.y < self.bottom()
+        point.x >= self.x
+            && point.x < self.x + self.width
+            && point.y >= self.y
+            && point.y < self.y + self.height
     }
 
     /// Whether the two share any area.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
-        max(self.x, other.x) < min(self.right(), other.right())
-            && max(self.y, other.y) < min(self.bottom(), other.bottom())
+        max(self.x, other.x) < min(self.x + self.width, other.x + other.width)
+            && max(self.y, other.y) < min(self.y + self.height, other.y + other.height)
     }
 
     /// The area that the two share, if any.
     #[inline(always)]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (max(self.x, other.x), max(self.y, other.y));
-        let (right, bottom) =
-            (min(self.right(), other.right()), min(self.bottom(), other.bottom()));
+        let (right, bottom) = (
+            min(self.x + self.width, other.x + other.width),
+            min(self.y + self.height, other.y + other.height),
+        );
         if x < right && y < bottom { Some(Self::new(x, y, right - x, bottom - y)) } else { None }
     }
 }

@@ -92,18 +92,18 @@ impl Transform {
     }
 
     /// The registers for a background whose point `pivot` stays exactly at the pixel `screen`.
+    /// The pivot may be in `i32` or [`Fixed`].
     ///
     /// # Errors
     ///
     /// As for [`matrix`](Self::matrix) and [`BgAffine::new`], or if `screen` is over 16,384 pixels
     /// from the screen's corner.
     #[inline(always)]
-    pub fn about(
-        self,
-        pivot: impl Into<Vec2<Fixed>>,
-        screen: Vec2<i32>,
-    ) -> Result<BgAffine, OutOfRange> {
-        let (matrix, pivot) = (self.matrix()?, pivot.into());
+    pub fn about<P>(self, pivot: Vec2<P>, screen: Vec2<i32>) -> Result<BgAffine, OutOfRange>
+    where
+        Fixed: From<P>,
+    {
+        let (matrix, pivot) = (self.matrix()?, vec2(Fixed::from(pivot.x), Fixed::from(pivot.y)));
         if screen.x.unsigned_abs() > 1 << 14 || screen.y.unsigned_abs() > 1 << 14 {
             return Err(OutOfRange::Origin);
         }

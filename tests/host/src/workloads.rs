@@ -8,7 +8,7 @@ use vblank_emu::{Console, Frames, Rom};
 use vblank_rom::Header;
 
 use self::Measure::*;
-use crate::{build, example, example_elf};
+use crate::{elf, example, example_elf};
 
 /// How a figure comes out of a ROM.
 #[derive(Clone, Copy, Debug)]
@@ -125,7 +125,7 @@ impl Size {
         if self.panic_screen {
             example_elf("raster_bars")
         } else {
-            build(&["--example", "raster_bars", "--no-default-features", "--features=panic-halt"])
+            elf(&["--example", "raster_bars", "--no-default-features", "--features=panic-halt"])
         }
     }
 }

@@ -5,7 +5,7 @@ mod cases;
 
 use std::cell::RefCell;
 
-use vblank_host_tests::{Rom, build, example_elf, is_release, scenario};
+use vblank_host_tests::{Rom, elf, example_elf, is_release, scenario};
 
 const NAMES: &str = "memcpy memcpy4 memcpy8 memmove memmove4 memmove8 memset memset4 memset8 memclr \
     memclr4 memclr8 uidiv uidivmod idiv idivmod uldivmod ldivmod lmul";
@@ -22,7 +22,7 @@ fn match_the_host_under_every_kind_of_link() {
     let kinds: &[&str] = if is_release() { &["thin", "fat"] } else { &["off"] };
     for (lto, level) in kinds.iter().flat_map(|lto| ["1", "s", "3"].map(|level| (lto, level))) {
         let flags = [format!("-Clto={lto}"), format!("-Copt-level={level}")];
-        let rom = Rom::open(build(&["--test", "routines", "--", &flags[0], &flags[1]])).unwrap();
+        let rom = Rom::open(elf(&["--test", "routines", "--", &flags[0], &flags[1]])).unwrap();
         for name in NAMES.split_whitespace() {
             let address = rom.address_of(&format!("__aeabi_{name}")).unwrap();
             assert_eq!(address >> 24, 3, "{name} is not ours, in IWRAM, with {flags:?}");
