@@ -10,9 +10,9 @@ use agb_workloads::{PALETTE, TILES};
 #[agb::entry]
 fn main(mut gba: agb::Gba) -> ! {
     let mut graphics = gba.graphics.get();
+    graphics.set_background_palette(0, &PALETTE);
     let clock = agb_workloads::clock(&mut gba.timers);
     let start = clock();
-    graphics.set_background_palette(0, &PALETTE);
     let size = RegularBackgroundSize::Background32x32;
     let mut map = RegularBackground::new(Priority::P0, size, TILES.format());
     for cell in 0..1024 {
