@@ -11,6 +11,7 @@ mod build;
 mod cargo;
 mod files;
 mod header;
+mod new;
 mod playback;
 mod preview;
 mod profile;
@@ -30,6 +31,7 @@ use clap::Parser;
 #[command(name = "vblank", version)]
 enum Command {
     Setup(setup::Args),
+    New(new::Args),
     Build(build::Args),
     Run(run::Args),
     Preview(preview::Args),
@@ -41,6 +43,7 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Setup(args) => setup::run(args),
+        Command::New(args) => new::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
         Command::Preview(args) => preview::run(args),

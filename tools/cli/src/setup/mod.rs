@@ -43,6 +43,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+/// Sets the current toolchain up if it needs that, and otherwise says nothing.
+pub fn ensure_ready() -> Result<()> {
+    let toolchain = Toolchain::current()?;
+    if toolchain.builds_for_gba()? {
+        return Ok(());
+    }
+    install(&toolchain, Duration::from_secs(TIME_LIMIT))
+}
+
 fn install(toolchain: &Toolchain, time_limit: Duration) -> Result<()> {
     let mut record = Record::lock(toolchain)?;
     // Another set-up may have finished while this one waited for the lock.

@@ -3,8 +3,10 @@
 #![cfg(unix)]
 
 mod convert;
+mod game;
 mod harness;
 mod linker;
+mod new;
 mod playback;
 mod setup;
 mod size;

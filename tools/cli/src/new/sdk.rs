@@ -1,0 +1,59 @@
+//! Where a new game takes the SDK from, as the fields of its dependency in `Cargo.toml`.
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+pub fn in_repository(url: &str) -> Result<String> {
+    ensure!(
+        url.contains("://"),
+        "--git takes a URL that starts with https://, ssh:// or file://; for a folder, use --path"
+    );
+    Ok(format!("git = {}", quoted(url)))
+}
+
+pub fn in_folder(folder: &Path) -> Result<String> {
+    ensure!(is_sdk(folder), "{} is not the vblank crate's folder", folder.display());
+    // On Windows a canonical path has a prefix that cargo cannot take.
+    let folder =
+        if cfg!(windows) { std::path::absolute(folder)? } else { folder.canonicalize()? };
+    Ok(format!("path = {}", quoted(folder.to_str().context("the SDK's path is not UTF-8")?)))
+}
+
+pub fn where_the_tool_came_from() -> Result<String> {
+    if let Some(source) = installed_package().as_deref().and_then(git_source) {
+        return Ok(source);
+    }
+    let built_in = Path::new(env!("CARGO_MANIFEST_DIR"));
+    if built_in.ends_with("tools/cli") {
+        let checkout = built_in.ancestors().nth(2).expect("the path ends in two names");
+        return in_folder(checkout).context("say where the SDK is now, with --path or --git");
+    }
+    Ok(format!("version = {}", quoted(env!("CARGO_PKG_VERSION"))))
+}
+
+fn is_sdk(folder: &Path) -> bool {
+    folder.join("Cargo.toml").is_file() && folder.join("linker.ld").is_file()
+}
+
+/// What `cargo install` noted of this program, such as `vblank-cli 0.1.0 (git+URL#COMMIT)`.
+fn installed_package() -> Option<String> {
+    let root = env::current_exe().ok()?.parent()?.parent()?.to_owned();
+    let notes: Value = serde_json::from_slice(&fs::read(root.join(".crates2.json")).ok()?).ok()?;
+    let mut packages = notes["installs"].as_object()?.keys();
+    packages.find(|package| package.starts_with(concat!(env!("CARGO_PKG_NAME"), " "))).cloned()
+}
+
+/// The very commit that the tool was installed from, since the two must match.
+fn git_source(package: &str) -> Option<String> {
+    let (url, commit) = package.split_once("(git+")?.1.strip_suffix(')')?.rsplit_once('#')?;
+    let url = url.split_once('?').map_or(url, |(url, _branch)| url);
+    Some(format!("git = {}, rev = {}", quoted(url), quoted(commit)))
+}
+
+/// TOML reads JSON's strings.
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
+}

@@ -1,0 +1,169 @@
+//! A new game, built outside the checkout with the SDK from a git URL and from its archives.
+//!
+//! The games use the workspace's target folder and lock file, so only the SDK's own crates are
+//! compiled for them.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::TempDir;
+use vblank_emu::{Console, Keys, Rom};
+
+use crate::support::{Outcome, assert_has, folder, mock, repository, vblank};
+
+fn target() -> &'static Path {
+    let mut folders = Path::new(env!("CARGO_TARGET_TMPDIR")).ancestors();
+    folders.find(|it| it.join(".rustc_info.json").exists()).expect("cargo marks its target folder")
+}
+
+struct Game {
+    _parent: TempDir,
+    folder: PathBuf,
+}
+
+impl Game {
+    fn new(parent: TempDir, name: &str, source: [&str; 2]) -> Self {
+        vblank(&parent, &["new", name]).args(source).passes();
+        let folder = parent.path().join(name);
+        fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
+        Self { _parent: parent, folder }
+    }
+
+    /// A command as typed in the game's folder, with the tool installed.
+    fn shell(&self, line: &str) -> Command {
+        let installed = Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap().to_owned();
+        let path = env::var_os("PATH").unwrap();
+        let path = env::join_paths([installed].into_iter().chain(env::split_paths(&path)));
+        let mut command = Command::new("sh");
+        command.args(["-c", line]).current_dir(&self.folder);
+        command.env("PATH", path.unwrap()).env("CARGO_TARGET_DIR", target());
+        command
+    }
+}
+
+/// Commits the working tree to a repository of its own, and returns that one's URL. The same
+/// files give the same URL and commit, which cargo need not compile again.
+fn snapshot() -> String {
+    let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("the sdk.git");
+    let _ = fs::remove_dir_all(&copy);
+    let git = |arguments: &[&str]| {
+        let mut git = Command::new("git");
+        git.env_clear().env("PATH", env::var_os("PATH").unwrap()).current_dir(repository());
+        for role in ["AUTHOR", "COMMITTER"] {
+            git.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test");
+            git.env(format!("GIT_{role}_DATE"), "2001-03-21T00:00:00Z");
+        }
+        git.env("GIT_DIR", &copy).env("GIT_WORK_TREE", repository()).args(arguments).passes();
+    };
+    fs::create_dir_all(&copy).unwrap();
+    git(&["init"]);
+    git(&["add", "--all"]);
+    git(&["commit", "--message=Snapshot"]);
+    format!("file://{}", copy.to_str().unwrap().replace('%', "%25").replace(' ', "%20"))
+}
+
+#[test]
+fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
+    let game = Game::new(folder(), "git game", ["--git", &snapshot()]);
+    assert_has(&game.shell("cargo test").passes(), "test the_hedge_stops_the_fox ... ok");
+
+    mock(&game.folder, &["emulator"]);
+    let play = || {
+        let said = game.shell("cargo run").env("VBLANK_EMULATOR", "./emulator").passes();
+        assert!(!said.contains("warning"), "{said}");
+        let rom = said.lines().find_map(|line| line.strip_prefix("emulator played "));
+        check_that_the_fox_walks(&mut Rom::open(rom.unwrap()).unwrap().boot().unwrap());
+    };
+    play();
+
+    // The page's whole programs replace main.rs, and its other blocks go at the end.
+    let page = fs::read_to_string(repository().join("docs/first-game.md")).unwrap();
+    let mut source = String::new();
+    for block in page.split("```rust\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+        let is_whole = block.starts_with("#![no_std]");
+        source = if is_whole { block.into() } else { source + block };
+        fs::write(game.folder.join("src/main.rs"), &source).unwrap();
+        if is_whole {
+            play();
+        } else {
+            assert_has(&game.shell("cargo test").passes(), "1 passed");
+        }
+    }
+    assert_has(&source, "#[vblank::test");
+}
+
+#[test]
+fn with_the_sdk_from_its_archives_it_builds_a_rom_that_plays() {
+    let parent = folder();
+    let mut package = Command::new(env!("CARGO"));
+    package.current_dir(repository()).args(["package", "--workspace", "--no-verify"]);
+    package.args(["--allow-dirty", "--exclude=vblank-host-tests", "--target-dir"]);
+    package.arg(parent.path()).passes();
+
+    // This stands in for a registry that has the archives.
+    let mut config = "[patch.crates-io]\n".to_owned();
+    let archives = parent.path().join("package").read_dir().unwrap().map(|it| it.unwrap().path());
+    let ending = concat!("-", env!("CARGO_PKG_VERSION"));
+    for archive in archives.filter(|path| path.extension().is_some_and(|it| it == "crate")) {
+        Command::new("tar").current_dir(&parent).arg("xzf").arg(&archive).passes();
+        let unpacked = archive.file_stem().unwrap().to_str().unwrap();
+        config += &format!("{}.path = '{unpacked}'\n", unpacked.strip_suffix(ending).unwrap());
+    }
+    fs::create_dir(parent.path().join(".cargo")).unwrap();
+    fs::write(parent.path().join(".cargo/config.toml"), config).unwrap();
+
+    // The game does not compile the tool, whose archive must hold what it includes.
+    for tool in ["cli", "emu", "rom"] {
+        let mut diff = Command::new("diff");
+        diff.args([
+            "-r",
+            "-x",
+            "Cargo.toml",
+            "-x",
+            "Cargo.toml.orig",
+            "-x",
+            "Cargo.lock",
+            "-x",
+            ".*",
+        ]);
+        diff.arg(repository().join("tools").join(tool));
+        diff.arg(parent.path().join(format!("vblank-{tool}{ending}"))).passes();
+    }
+
+    let game = Game::new(parent, "packed game", ["--path", &format!("vblank{ending}")]);
+    game.shell("vblank build").passes();
+    let rom = target().join("roms/packed-game.gba");
+    assert_eq!(&fs::read(&rom).unwrap()[0xA0..0xAC], b"PACKED-GAME\0");
+
+    let mut gba = Rom::open(&rom).unwrap().boot().unwrap();
+    check_that_the_fox_walks(&mut gba);
+    let mut is_heard = |keys| {
+        gba.take_audio();
+        gba.press(keys);
+        gba.run(10);
+        gba.take_audio().iter().any(|[left, _]| left.abs() > 2000)
+    };
+    assert!(!is_heard(Keys::B) && is_heard(Keys::A));
+
+    // Four pictures of 16x16 pixels at 4 bits, and up to 16 colours.
+    let sizes = game.shell("vblank size").passes();
+    let fox = sizes.lines().find_map(|line| line.strip_suffix("assets/fox.png"));
+    assert!((512..=544).contains(&fox.unwrap().trim().parse().unwrap()), "{sizes}");
+    for made in [rom.with_extension("elf"), rom] {
+        fs::remove_file(made).unwrap();
+    }
+}
+
+fn check_that_the_fox_walks(gba: &mut Console) {
+    let fur = vblank_emu::rgb(29, 14, 6);
+    let column = |gba: &mut Console| {
+        gba.run(30);
+        let pixels = gba.picture().pixels().to_vec();
+        pixels.iter().position(|&pixel| pixel == fur).expect("the fox is on screen") % 240
+    };
+    let before = column(gba);
+    gba.hold(Keys::RIGHT);
+    let after = column(gba);
+    assert!((25..40).contains(&(after - before)), "it went from {before} to {after}");
+}
