@@ -2,7 +2,7 @@
 
 use super::object::same_text;
 use super::{Metatile, Metatiles, Object, Properties, Terrain, TileAnimation};
-use crate::math::{Fixed, Vec2, vec2};
+use crate::math::{Fixed, Rect, Vec2, vec2};
 use crate::video::{Color, Priority, TileData};
 
 /// The longest side of a room in tiles: as far as an affine background's origin reaches.
@@ -254,6 +254,13 @@ impl RoomData {
     pub fn cell_at(&self, pixel: Vec2<i32>) -> Vec2<i32> {
         let sides = &self.metatiles.sides;
         vec2(sides.x.cell(pixel.x >> 3), sides.y.cell(pixel.y >> 3))
+    }
+
+    /// The pixels of `cell`.
+    #[must_use]
+    pub const fn cell_area(&self, cell: Vec2<i32>) -> Rect<i32> {
+        let size = self.cell_size();
+        Rect::new(cell.x * size.x, cell.y * size.y, size.x, size.y)
     }
 
     /// The colours.

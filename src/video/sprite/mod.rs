@@ -146,6 +146,13 @@ impl Sprite {
         Placed::new(self, position)
     }
 
+    /// As [`at`](Self::at), with the picture's middle at this pixel: the point about which it flips
+    /// and turns.
+    #[inline(always)]
+    pub fn centered_at(&self, position: Vec2<i32>) -> Placed<'_> {
+        self.at(position - self.sheet.size() / 2)
+    }
+
     /// Its art.
     #[must_use]
     pub fn sheet(&self) -> &'static SpriteSheet {
