@@ -23,14 +23,17 @@ pub static SMALL_FONT: Font =
 #[derive(Clone, Copy, Debug)]
 pub struct Font {
     line_height: u8,
-    /// How far the last glyph of a line draws past its advance.
+    /// What an outline adds to the width of a line.
     pub(super) overhang: u8,
+    /// How far any glyph draws before the pen or past its advance.
+    pub(super) bleed: u8,
     /// Its pixels are only ink (1) and edge (2).
     pub(super) is_plain: bool,
     colors: &'static [Color],
-    /// The characters of the glyphs after [`MISSING`], in order.
+    /// The characters of `others`, in order.
     chars: &'static [u32],
-    glyphs: &'static [[u32; 2]],
+    ascii: &'static [[u32; 2]; MISSING + 1],
+    others: &'static [[u32; 2]],
     /// Each glyph's strips of 8 pixels across from left to right, a word for each row.
     pub(super) words: &'static [u32],
 }
@@ -73,16 +76,16 @@ impl Font {
     #[must_use]
     pub const fn from_parts(
         line_height: u8,
-        overhang: u8,
+        (overhang, bleed): (u8, u8),
         is_plain: bool,
         colors: &'static [Color],
         chars: &'static [u32],
         glyphs: &'static [u32],
         words: &'static [u32],
     ) -> Self {
-        let (glyphs, _) = glyphs.as_chunks();
-        assert!(glyphs.len() == MISSING + 1 + chars.len() && matches!(line_height, 1..=64));
-        Self { line_height, overhang, is_plain, colors, chars, glyphs, words }
+        let (ascii, others) = glyphs.as_chunks().0.split_first_chunk().expect("too few glyphs");
+        assert!(others.len() == chars.len() && matches!(line_height, 1..=64));
+        Self { line_height, overhang, bleed, is_plain, colors, chars, ascii, others, words }
     }
 
     /// The height of a line, in pixels.
@@ -100,14 +103,18 @@ impl Font {
     /// The width of the longest line of `text`, in pixels, without wrapping.
     #[must_use]
     pub fn width(&self, text: &str) -> i32 {
-        let width = |line: &str| line.chars().map(|char| self.glyph(char).advance()).sum();
-        text.split('\n').map(width).fold(0, i32::max) + i32::from(self.overhang)
+        text.split('\n').map(|line| self.advance(line)).fold(0, i32::max) + i32::from(self.overhang)
+    }
+
+    /// How far `text` moves the pen.
+    pub(super) fn advance(&self, text: &str) -> i32 {
+        text.chars().map(|char| self.glyph(char).advance()).sum()
     }
 
     #[inline(always)]
     pub(super) fn glyph(&self, char: char) -> Glyph {
         match char {
-            ' '..='~' => Glyph(&self.glyphs[char as usize - 32]),
+            ' '..='~' => Glyph(&self.ascii[char as usize - 32]),
             _ => self.rare_glyph(char),
         }
     }
@@ -115,10 +122,10 @@ impl Font {
     #[inline(never)]
     fn rare_glyph(&self, char: char) -> Glyph {
         Glyph(match (char, self.chars.binary_search(&char.into())) {
-            (_, Ok(found)) => &self.glyphs[MISSING + 1 + found],
-            ('\t', _) => &self.glyphs[0],
+            (_, Ok(found)) => &self.others[found],
+            ('\t', _) => &self.ascii[0],
             ('\r' | '\u{FEFF}', _) => &[0; 2],
-            _ => &self.glyphs[MISSING],
+            _ => &self.ascii[MISSING],
         })
     }
 }

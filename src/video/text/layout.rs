@@ -16,27 +16,42 @@ pub(super) struct Line<'a> {
 /// between ideographs. A word too long for a whole line is cut, but one that `continues` a line
 /// moves to the next.
 pub(super) fn first_line<'a>(font: &Font, text: &'a str, room: i32, continues: bool) -> Line<'a> {
-    const IDEOGRAPHS: char = '\u{2E80}';
-    // The end and the width at the latest place to break.
-    let mut latest = continues.then_some((0, 0));
-    let (mut width, mut previous) = (0, ' ');
-    for (at, char) in text.char_indices() {
+    let (mut chars, mut width) = (text.chars(), 0);
+    let before = |char: char, rest: &str| &text[..text.len() - rest.len() - char.len_utf8()];
+    while let Some(char) = chars.next() {
         if char == '\n' {
-            return Line { text: &text[..at], width, rest: Some(&text[at + 1..]) };
-        }
-        if previous != ' ' && (char == ' ' || char >= IDEOGRAPHS || previous == '-' && char > '9') {
-            latest = Some((at, width));
+            return Line { text: before(char, chars.as_str()), width, rest: Some(chars.as_str()) };
         }
         let advance = font.glyph(char).advance();
-        if width + advance > room && (char != ' ' && advance != 0) {
-            let alone = (at + char.len_utf8(), advance);
-            let (end, width) = latest.unwrap_or(if at == 0 { alone } else { (at, width) });
-            let rest = text[end..].trim_start_matches(' ');
-            return Line { text: &text[..end], width, rest: Some(rest) };
+        if width + advance > room && char != ' ' && advance != 0 {
+            let fitting = before(char, chars.as_str());
+            let (end, width) = match last_break(font, fitting, char, width) {
+                Some(found) => found,
+                None if continues => (0, 0),
+                None if fitting.is_empty() => (char.len_utf8(), advance),
+                None => (fitting.len(), width),
+            };
+            let rest = Some(text[end..].trim_start_matches(' '));
+            return Line { text: &text[..end], width, rest };
         }
-        (width, previous) = (width + advance, char);
+        width += advance;
     }
     Line { text, width, rest: None }
+}
+
+/// The last place where `text`, which is `width` wide and followed by `next`, can end; and the
+/// width up to there.
+#[cold]
+fn last_break(font: &Font, text: &str, mut next: char, mut width: i32) -> Option<(usize, i32)> {
+    const IDEOGRAPHS: char = '\u{3041}';
+    for (at, char) in text.char_indices().rev() {
+        // A hyphen before a digit is a minus sign.
+        if char != ' ' && (next == ' ' || next >= IDEOGRAPHS || char == '-' && next > '9') {
+            return Some((at + char.len_utf8(), width));
+        }
+        (next, width) = (char, width - font.glyph(char).advance());
+    }
+    None
 }
 
 #[cfg(test)]

@@ -67,7 +67,8 @@ impl<S> Text<S> {
 
     /// Replaces the text: with a string, a number, or `format_args!(..)`.
     ///
-    /// Up to 48 bytes that are there already are not drawn again, so a HUD can do this every frame.
+    /// A HUD can do this every frame: of a line of up to 48 bytes, only what follows the first
+    /// difference is drawn again.
     ///
     /// # Errors
     ///
@@ -133,12 +134,19 @@ impl Printer {
     }
 
     fn print_str(&mut self, text: &str, replace: bool) -> Result<(), TextError> {
-        if replace && self.shown.as_ref().is_some_and(|shown| shown.as_str() == text) {
+        if !replace {
+            self.page.append(text)?;
+            self.shown = None;
             return Ok(());
         }
-        self.page.print(text, replace)?;
-        if !replace || self.shown.insert(Buffer::new()).write_str(text).is_err() {
-            self.shown = None;
+        let shown = self.shown.as_ref().map(Buffer::as_str);
+        let pairs = shown.unwrap_or_default().bytes().zip(text.bytes());
+        let same = pairs.take_while(|(old, new)| old == new).count();
+        if same != text.len() || shown.map(str::len) != Some(same) {
+            self.page.replace(text, text.floor_char_boundary(same))?;
+            if self.shown.insert(Buffer::new()).write_str(text).is_err() {
+                self.shown = None;
+            }
         }
         Ok(())
     }

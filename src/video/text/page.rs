@@ -12,6 +12,9 @@ use crate::math::{Vec2, vec2};
 use crate::rt::Main;
 use crate::video::queue::{self, Area, Queue, QueueFull};
 
+/// Past any box, and far from an overflow.
+const FAR: i32 = 1 << 16;
+
 /// Tiles in VRAM, in bands from the top down. A band has columns from left to right, and a column
 /// a word for each row of pixels.
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +34,8 @@ pub(super) struct Surface {
 pub(super) struct Pen {
     /// `y` is the top of the line.
     pub at: Vec2<i32>,
-    pub line_is_begun: bool,
+    /// Where the line starts, once it has any characters.
+    line_start: Option<i32>,
     /// The columns that have ink, on any line.
     first_inked: i32,
     end_inked: i32,
@@ -48,7 +52,7 @@ pub(super) struct Page {
 
 impl Pen {
     fn home(style: &Style) -> Self {
-        Self { at: style.margin, line_is_begun: false, first_inked: 32, end_inked: 0, line_end: 0 }
+        Self { at: style.margin, line_start: None, first_inked: 32, end_inked: 0, line_end: 0 }
     }
 }
 
@@ -88,91 +92,145 @@ impl Page {
     pub fn begin<'a>(&self, pen: &mut Pen, text: &'a str) -> Line<'a> {
         let Style { font, margin, align, .. } = self.style;
         let room = 8 * self.surface.columns - margin.x - i32::from(font.overhang) - pen.at.x;
-        let line = first_line(font, text, room, pen.line_is_begun);
-        if !pen.line_is_begun && !line.text.is_empty() {
+        let line = first_line(font, text, room, pen.line_start.is_some());
+        if pen.line_start.is_none() && !line.text.is_empty() {
             let spare = (room - line.width).max(0);
             pen.at.x += match align {
                 Align::Left => 0,
                 Align::Center => spare >> 1,
                 Align::Right => spare,
             };
-            pen.line_is_begun = true;
+            pen.line_start = Some(pen.at.x);
         }
         line
     }
 
     pub fn next_line(&self, pen: &mut Pen) {
-        let at = vec2(self.style.margin.x, pen.at.y.saturating_add(self.line_step()).min(1 << 16));
-        *pen = Pen { at, line_is_begun: false, line_end: 0, ..*pen };
+        let at = vec2(self.style.margin.x, (pen.at.y + self.line_step()).min(FAR));
+        *pen = Pen { at, line_start: None, line_end: 0, ..*pen };
     }
 
-    /// Writes `text` at the pen or, to `replace` what is there, from the top.
-    pub fn print(&mut self, text: &str, replace: bool) -> Result<(), TextError> {
-        let (old, start) = (self.pen, if replace { Pen::home(&self.style) } else { self.pen });
-        let mut pen = start;
-        let first = self.begin(&mut pen, text);
-        let (first_pen, mut line) = (pen, first);
-        // While the display is blank the queue cannot take a write back, so this comes first.
+    /// Adds `text` at the pen.
+    pub fn append(&mut self, text: &str) -> Result<(), TextError> {
+        let (pen, line) = self.lay_out(self.pen, text)?;
+        self.change(|page, queue| page.draw_lines(queue, pen, line, None))
+    }
+
+    /// Replaces everything with `text`, whose first `same` bytes are what the page starts with.
+    pub fn replace(&mut self, text: &str, same: usize) -> Result<(), TextError> {
+        let (old, (mut pen, line)) = (self.pen, self.lay_out(Pen::home(&self.style), text)?);
+        if same == 0
+            || line.rest.is_some()
+            || (old.at.y, old.line_start) != (pen.at.y, pen.line_start)
+        {
+            return self.change(|page, queue| page.draw_lines(queue, pen, line, Some(old)));
+        }
+
+        // One line in the same place: only the columns from the first difference on change.
+        let (font, bleed) = (self.style.font, i32::from(self.style.font.bleed));
+        let end = self.advance(&mut pen, line.width).end.max(old.end_inked);
+        let mut from = vec2(pen.at.x - font.advance(&text[same..]), pen.at.y);
+        let (first, mut before) = (((from.x - bleed) >> 3).max(0), text[..same].chars());
+        while from.x + bleed > 8 * first
+            && let Some(char) = before.next_back()
+        {
+            from.x -= font.glyph(char).advance();
+        }
+        let run = &text[before.as_str().len()..];
+        self.change(|page, queue| {
+            page.pen = pen;
+            page.paint(queue, run, from, first..end, 0)
+        })
+    }
+
+    /// The first line of `text` and the pen at its start, if all of it fits.
+    ///
+    /// While the display is blank the queue cannot take a write back, so this comes before any.
+    fn lay_out<'a>(&self, mut pen: Pen, text: &'a str) -> Result<(Pen, Line<'a>), TextError> {
+        let mut line = self.begin(&mut pen, text);
+        let first = (pen, line);
+        while line.text.is_empty() || self.has_room(&pen) {
+            let Some(rest) = line.rest else { return Ok(first) };
+            self.next_line(&mut pen);
+            line = self.begin(&mut pen, rest);
+        }
+        Err(TextError::TooLong)
+    }
+
+    /// Draws `line` and those after it, and wipes what the `old` pen drew.
+    fn draw_lines(
+        &mut self,
+        queue: &mut Queue,
+        mut pen: Pen,
+        mut line: Line,
+        old: Option<Pen>,
+    ) -> Result<(), QueueFull> {
+        let old_at = |y| old.filter(|old| y <= old.at.y.min(self.surface.height));
         loop {
-            if !line.text.is_empty() && !self.has_room(&pen) {
-                return Err(TextError::TooLong);
-            }
+            let old = old_at(pen.at.y);
+            self.draw(queue, &mut pen, line.text, line.width, old)?;
             let Some(rest) = line.rest else { break };
             self.next_line(&mut pen);
             line = self.begin(&mut pen, rest);
         }
-
-        self.change(|page, queue| {
-            let stale =
-                |y| if replace && y <= old.at.y { old.first_inked..old.end_inked } else { 32..0 };
-            let (mut pen, mut line) = (first_pen, first);
-            loop {
-                let columns = stale(pen.at.y);
-                page.draw(queue, &mut pen, line.text, columns)?;
-                let Some(rest) = line.rest else { break };
-                page.next_line(&mut pen);
-                line = page.begin(&mut pen, rest);
-            }
-            page.pen = pen;
-            while replace && pen.at.y < old.at.y.min(page.surface.height) {
-                page.next_line(&mut pen);
-                let columns = stale(pen.at.y);
-                page.draw(queue, &mut pen, "", columns)?;
-            }
-            Ok(())
-        })
+        let end = pen;
+        while let old @ Some(_) = old_at(pen.at.y + self.line_step()) {
+            self.next_line(&mut pen);
+            self.draw(queue, &mut pen, "", 0, old)?;
+        }
+        self.pen = end;
+        Ok(())
     }
 
-    /// Draws `text` at the pen and moves the pen on. The `stale` columns of the line are wiped too.
+    /// Moves the pen over `width` pixels of text, and gives the columns that those can touch.
+    fn advance(&self, pen: &mut Pen, width: i32) -> Range<i32> {
+        let (from, bleed) = (pen.at.x, i32::from(self.style.font.bleed));
+        // Spaces can run past the edge without end.
+        pen.at.x = (from + width).min(FAR);
+        let first = ((from - bleed) >> 3).max(0);
+        let end = ((from + width + bleed + 7) >> 3).min(self.surface.columns);
+        (pen.first_inked, pen.end_inked) = (pen.first_inked.min(first), pen.end_inked.max(end));
+        pen.line_end = pen.line_end.max(end);
+        first..end
+    }
+
+    /// Draws `text`, which is `width` wide, at the pen, and wipes what the `old` pen may have drawn
+    /// on that line.
     pub fn draw(
         &self,
         queue: &mut Queue,
         pen: &mut Pen,
         text: &str,
-        stale: Range<i32>,
+        width: i32,
+        old: Option<Pen>,
     ) -> Result<(), QueueFull> {
-        let (style, Surface { mut address, columns, band, .. }) = (&self.style, self.surface);
         let (from, kept_end) = (pen.at, pen.line_end);
-        let (mut left, mut right) = (8 * columns, 0);
-        for glyph in text.chars().map(|char| style.font.glyph(char)) {
-            if glyph.width() != 0 {
-                left = left.min(pen.at.x + glyph.left());
-                right = right.max(pen.at.x + glyph.left() + glyph.width());
-            }
-            pen.at.x += glyph.advance();
+        let stale = old.map(|old| old.first_inked..old.end_inked);
+        let fresh = (!text.is_empty()).then(|| self.advance(pen, width));
+        let both = stale.into_iter().chain(fresh);
+        match both.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) {
+            Some(columns) if self.has_room(pen) => self.paint(queue, text, from, columns, kept_end),
+            _ => Ok(()),
         }
-        let (first, end) = ((left >> 3).max(0), ((right + 7) >> 3).min(columns));
-        (pen.first_inked, pen.end_inked) = (pen.first_inked.min(first), pen.end_inked.max(end));
-        pen.line_end = kept_end.max(end);
-        let (first, end) = (first.min(stale.start), end.max(stale.end));
-        if first >= end || !self.has_room(pen) {
-            return Ok(());
-        }
+    }
 
+    /// Queues some columns of the line at `from`: `text` over paper or, in the columns before
+    /// `kept_end`, over what is there.
+    fn paint(
+        &self,
+        queue: &mut Queue,
+        text: &str,
+        from: Vec2<i32>,
+        Range { start: first, end }: Range<i32>,
+        kept_end: i32,
+    ) -> Result<(), QueueFull> {
+        let (style, Surface { mut address, columns, height, band, .. }) =
+            (&self.style, self.surface);
         let (bottom, kept) =
             (from.y + style.font.line_height(), (kept_end.min(end) - first).max(0));
+        assert!(first >= 0 && end <= columns && bottom <= height);
         let mut band_top = 0;
-        while band_top < bottom {
+        while band_top < bottom && first < end {
             let rows = from.y.max(band_top)..bottom.min(band_top + band);
             let height = rows.end - rows.start;
             if height > 0 {
@@ -190,7 +248,7 @@ impl Page {
                     unsafe { fill_words(fresh.as_mut_ptr(), paper(style), fresh.len()) };
                     Patch { words, first_column: first, rows }.draw(style, text, from.x, from.y);
                 };
-                // SAFETY: the columns and the rows were kept within the surface.
+                // SAFETY: the assertion above puts the area within the surface.
                 unsafe { queue.stage_over(area, kept as usize, fill)? };
             }
             (band_top, address) = (band_top + band, address + 4 * (columns * band) as usize);

@@ -13,15 +13,6 @@ pub(super) struct Patch<'a> {
     pub rows: Range<i32>,
 }
 
-/// What makes a font's pixels the text's.
-#[repr(C)]
-struct Brush {
-    ink: u32,
-    edge: u32,
-    /// All ones for a font with colours of its own.
-    own: u32,
-}
-
 /// A word of the paper's colour.
 pub(super) fn paper(style: &Style) -> u32 {
     u32::from(style.paper) * LOW_BITS
@@ -31,10 +22,8 @@ impl Patch<'_> {
     /// Draws `text` from `x` on, in the line whose top is `y`, as far as it is in the patch.
     pub fn draw(&mut self, style: &Style, text: &str, mut x: i32, y: i32) {
         let font = style.font;
-        let brush = match font.is_plain {
-            true => Brush { ink: style.ink.into(), edge: style.edge.into(), own: 0 },
-            false => Brush { ink: 0, edge: 0, own: !0 },
-        };
+        let recolor = font.is_plain && (style.ink, style.edge) != (1, 2);
+        let colors = recolor.then_some([style.ink, style.edge]);
         let stride = self.rows.end - self.rows.start;
         for char in text.chars() {
             let glyph = font.glyph(char);
@@ -51,7 +40,7 @@ impl Patch<'_> {
                     to as usize,
                     stride as usize,
                     4 * (left as u32 & 7),
-                    &brush,
+                    colors,
                 );
                 (from, to, width) = (from + glyph.height() as usize, to + stride, width - 8);
             }
@@ -61,7 +50,7 @@ impl Patch<'_> {
 }
 
 /// Draws `strip`, moved right by `shift` bits, from word `at` down and into the next column.
-/// What falls outside `words` is left out.
+/// What falls outside `words` is left out. `colors` replace entries 1 and 2.
 #[crate::iwram]
 fn stamp(
     words: &mut [u32],
@@ -69,11 +58,15 @@ fn stamp(
     mut at: usize,
     stride: usize,
     shift: u32,
-    brush: &Brush,
+    colors: Option<[u8; 2]>,
 ) {
     while let [row, others @ ..] = strip {
-        let pixels =
-            ((row & LOW_BITS) * brush.ink + (row >> 1 & LOW_BITS) * brush.edge) | row & brush.own;
+        let pixels = match colors {
+            Some([ink, edge]) => {
+                (row & LOW_BITS) * ink as u32 + (row >> 1 & LOW_BITS) * edge as u32
+            }
+            None => *row,
+        };
         let pairs = pixels | pixels >> 2;
         let mask = ((pairs | pairs >> 1) & LOW_BITS) * 15;
         if at < words.len() {

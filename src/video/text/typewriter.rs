@@ -37,7 +37,7 @@ impl<'a> Typewriter<'a> {
     pub fn reveal<S>(&mut self, text: &mut Text<S>, mut count: usize) -> Result<(), TextError> {
         let page = text.page_to_change();
         if self.state == State::NewPage {
-            page.print("", true)?;
+            page.replace("", 0)?;
             if !page.has_room(&page.pen) {
                 return Err(TextError::TooLong);
             }
@@ -56,7 +56,8 @@ impl<'a> Typewriter<'a> {
                 let run = &self.line[..self.line.len() - chars.as_str().len()];
                 page.change(|page, queue| {
                     let mut pen = page.pen;
-                    page.draw(queue, &mut pen, run, 32..0).map(|()| page.pen = pen)
+                    let width = page.style.font.advance(run);
+                    page.draw(queue, &mut pen, run, width, None).map(|()| page.pen = pen)
                 })?;
                 (self.line, count) = (chars.as_str(), count - typed);
                 continue;

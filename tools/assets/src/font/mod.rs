@@ -44,7 +44,7 @@ pub struct Options {
 pub struct Font {
     /// In pixels.
     pub line_height: usize,
-    /// How far the last glyph of a line draws past its advance.
+    /// What an outline adds to the width of a line.
     pub overhang: usize,
     /// Whether its pixels are only ink (1) and edge (2).
     pub is_plain: bool,
@@ -174,11 +174,18 @@ impl Font {
         })
     }
 
+    /// How far any glyph draws before the pen or past its advance.
+    pub fn bleed(&self) -> usize {
+        let bleed = |&Glyph { left, width, advance, .. }: &Glyph| {
+            i32::max(-i32::from(left), i32::from(left) + i32::from(width) - i32::from(advance))
+        };
+        self.glyphs.iter().map(bleed).fold(0, i32::max) as usize
+    }
+
     /// Every glyph, 16 to a row.
     pub fn draw(&self) -> Image {
-        let reach = |g: &Glyph| i32::from(g.advance).max(i32::from(g.left) + i32::from(g.width));
-        let indent = self.glyphs.iter().map(|glyph| -i32::from(glyph.left)).fold(0, i32::max);
-        let cell = (indent + self.glyphs.iter().map(reach).fold(1, i32::max)) as usize;
+        let widest = self.glyphs.iter().map(|glyph| glyph.advance).fold(1, u8::max);
+        let (indent, cell) = (self.bleed() as i32, usize::from(widest) + 2 * self.bleed());
         let mut image = Image::new(16 * cell, self.glyphs.len().div_ceil(16) * self.line_height);
         for (n, glyph) in self.glyphs.iter().enumerate() {
             let left = n % 16 * cell + (indent + i32::from(glyph.left)) as usize;

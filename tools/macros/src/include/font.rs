@@ -19,16 +19,17 @@ pub fn expand(include: &mut Include) -> Result<TokenStream> {
         shadow: given.flag("shadow")?,
         outline: given.flag("outline")?,
     };
-    let Font { line_height, overhang, is_plain, colors, chars, glyphs, words } =
-        include.convert(|files, path| Font::convert(files, path, &options))?;
-    let (line_height, overhang) = (line_height as u8, overhang as u8);
+    let font = include.convert(|files, path| Font::convert(files, path, &options))?;
+    let [line_height, overhang, bleed] =
+        [font.line_height, font.overhang, font.bleed()].map(|pixels| pixels as u8);
+    let Font { is_plain, colors, chars, glyphs, words, .. } = font;
     let chars = include.words(&chars.into_iter().map(u32::from).collect::<Vec<_>>());
     let glyphs =
         include.words(&glyphs.iter().flat_map(|glyph| glyph.to_words()).collect::<Vec<_>>());
     let (colors, words) = (include.colors(&colors), include.words(&words));
     Ok(quote! {
         ::vblank::video::text::Font::from_parts(
-            #line_height, #overhang, #is_plain, #colors, #chars, #glyphs, #words,
+            #line_height, (#overhang, #bleed), #is_plain, #colors, #chars, #glyphs, #words,
         )
     })
 }
