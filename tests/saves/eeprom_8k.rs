@@ -4,5 +4,6 @@
 #![no_main]
 
 mod common;
+mod crowded;
 
 common::save_tests!(gba => gba.save.eeprom_8k(gba.dma3));

@@ -50,7 +50,17 @@ static void on_log(struct mLogger* logger, int category, enum mLogLevel level, c
 	}
 }
 
+/* The chip takes a gap in a transfer for its end. */
+static void check_eeprom(void) {
+	struct GBADMA* dma = &gba->memory.dma[3];
+	bool under_way = dma->nextCount > 0 && dma->nextCount < dma->count;
+	if (under_way && gba->performingDMA >> 1 != 3 && (dma->source >> 24 == 0xD || dma->dest >> 24 == 0xD)) {
+		report(SAVE_ACCESS, dma_starter[3], "DMA %d interrupted an EEPROM transfer", gba->performingDMA >> 1);
+	}
+}
+
 static void check_access(const char* kind, uint32_t address, uint32_t size) {
+	if (gba->performingDMA) check_eeprom();
 	if (address >> 25 == 7 && (size > 1 || gba->performingDMA)) {
 		report(SAVE_ACCESS, culprit(), "%u-bit %s at 0x%08X: save memory takes only bytes, and no DMA", 8 * size, kind,
 		       address);

@@ -22,7 +22,8 @@ pub enum Check {
     StackOverflow,
     /// The sprites of a line need more cycles than the hardware has for them.
     SpriteBudget,
-    /// SRAM or flash was read by code in ROM, or accessed by DMA or wider than a byte.
+    /// SRAM or flash was read by code in ROM, or accessed by DMA or wider than a byte; or other
+    /// DMA interrupted an EEPROM transfer.
     SaveAccess,
     /// The ROM panicked.
     Panic,

@@ -9,3 +9,4 @@ mod mednafen;
 mod routines;
 mod runtime;
 mod saves;
+mod demos;

@@ -87,3 +87,44 @@ fn a_game_without_saves_has_no_trace_of_them() {
 fn a_soft_reset_keeps_only_the_save() {
     boot("sram", "soft_reset", &[]).run_until_log("found Ok(2)", 30);
 }
+
+/// The sound of the first 90 frames, in which every picture is checked, and what the save logged.
+fn crowded(test: &str, keys: Keys) -> (Vec<[i16; 2]>, Option<String>) {
+    let mut gba = boot("eeprom_8k", &format!("crowded::{test}"), &[]);
+    gba.hold(keys);
+    gba.run_until_log("crowded", 20);
+    for _ in 0..90 {
+        gba.step();
+        gba.picture().assert_matches(&Picture::from_fn(|_, y| y as u16));
+    }
+    let found =
+        gba.logs().iter().find(|log| log.text.starts_with("found")).map(|log| log.text.clone());
+    (gba.take_audio(), found)
+}
+
+#[test]
+fn eeprom_neither_disturbs_sound_and_raster_effects_nor_is_disturbed() {
+    for test in ["with_dma", "with_slow_wait_states", "with_a_split"] {
+        let (expected, _) = crowded(test, Keys::SELECT);
+        let (heard, found) = crowded(test, Keys::NONE);
+        assert_eq!(found.as_deref(), Some("found Err(Blank)"), "{test}");
+        assert!(expected.iter().any(|[left, _]| *left > 1000));
+        // mGBA's resampling can move an edge by a sample, but a slip would last.
+        let differs = |at: &usize| heard[*at][0].abs_diff(expected[*at][0]) > 1000;
+        let slipped = (0..heard.len() - 32).find(|&at| (at..at + 32).filter(differs).count() > 12);
+        assert_eq!(slipped, None, "{test}");
+    }
+}
+
+#[test]
+fn eeprom_works_when_handlers_take_all_of_vblank() {
+    let mut gba = boot("eeprom_8k", "crowded::with_no_vblank_left", &[]);
+    gba.allow(Check::LateWrite);
+    gba.run_until_log("found Err(Blank)", 400);
+}
+
+#[test]
+#[should_panic = "interrupted an EEPROM transfer"]
+fn the_runner_notices_a_disturbed_transfer() {
+    boot("eeprom_8k", "crowded::careless", &[]).run(20);
+}

@@ -1,0 +1,82 @@
+//! EEPROM beside everything that could disturb it, or that it could disturb.
+
+use vblank::audio::Rate;
+use vblank::hw::mmio;
+use vblank::hw::types::DmaControl;
+use vblank::prelude::*;
+use vblank::rt::irq::{self, Interrupt};
+
+static STRIPES: Lines<Color> = Lines::new();
+/// Its period fits no buffer, so that a lost or repeated sample shows.
+static TONE: Sound =
+    Sound::mono(&[0, 40, 80, 120, 80, 40, 0, 216, 176, 136, 176, 216, 250], 9000).looping(true);
+
+/// Starts sound DMA and HBlank DMA.
+fn crowd(mut gba: Gba, then: fn(&mut Display) -> Result<(), Error>) -> Result<(), Error> {
+    let mut stripes = PerLine::new(&mut gba.display, Target::BACKDROP, &STRIPES)?;
+    stripes.redraw(|lines| *lines = core::array::from_fn(|line| Color(line as u16)));
+    gba.display.commit();
+    let mut mixer = Mixer::start_with(gba.dma1, gba.dma2, gba.timer0, Rate::HZ_31536, 8);
+    mixer.play(TONE);
+    gba.display.commit();
+    then(&mut gba.display)?;
+    info!("crowded");
+
+    // SELECT leaves the chip alone, to hear and see what it should not change.
+    if !gba.keys.poll().held(Key::SELECT) {
+        super::common::count_boots(gba.save.eeprom_8k(gba.dma3)?)?;
+    }
+    core::mem::forget((stripes, mixer));
+    Ok(())
+}
+
+#[vblank::test]
+fn with_dma(gba: Gba) -> Result<(), Error> {
+    crowd(gba, |_| Ok(()))
+}
+
+#[vblank::test]
+fn with_slow_wait_states(gba: Gba) -> Result<(), Error> {
+    // SAFETY: these are the wait states of a cartridge that fails start-up's trial.
+    unsafe { mmio::WAITCNT.as_mut_ptr().cast::<u16>().write_volatile(0x4303) };
+    crowd(gba, |_| Ok(()))
+}
+
+fn split(display: &mut Display) -> Result<(), Error> {
+    let mut split = Split::new(display, 80)?;
+    split.set(Target::register(mmio::BLDY), 1)?;
+    core::mem::forget(split);
+    display.commit();
+    Ok(())
+}
+
+#[vblank::test]
+fn with_a_split(gba: Gba) -> Result<(), Error> {
+    crowd(gba, split)
+}
+
+#[vblank::test]
+fn with_no_vblank_left(gba: Gba) -> Result<(), Error> {
+    crowd(gba, |display| {
+        split(display)?;
+        Ok(irq::attach(Interrupt::VBlank, || while mmio::VCOUNT.read() >= 160 {})?)
+    })
+}
+
+/// Shows that the runner would notice.
+#[vblank::test]
+fn careless(gba: Gba) -> Result<(), Error> {
+    crowd(gba, |_| {
+        let mut request = [0_u16; 17];
+        request[..2].fill(1);
+        loop {
+            // SAFETY: it sends `request` to the EEPROM.
+            unsafe {
+                mmio::DMA3SAD.write(core::hint::black_box(&request).as_ptr().cast());
+                mmio::DMA3DAD.write(0x0DFF_FF00 as _);
+                mmio::DMA3CNT_L.write(17);
+                mmio::DMA3CNT_H.write(DmaControl::ENABLE);
+            }
+        }
+    })
+}
