@@ -9,4 +9,7 @@ macro_rules! pages {
 
 pages! {
     math = "docs/math.md",
+    events = "docs/events.md",
+    hardware = "docs/hardware.md",
+    saves = "docs/saves.md",
 }
