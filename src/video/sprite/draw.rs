@@ -57,18 +57,25 @@ impl Display {
         let (frame, plain) = (oam::frame(self.main), &sprite.plain);
         let count = frame.count.get();
         if transform.is_none() && picture < plain.count && count < oam::SPRITES {
-            if overlaps(position.x, plain.last.x, WIDTH)
-                && overlaps(position.y, plain.last.y, HEIGHT)
-            {
-                let shape = plain.shape | style & !DOUBLE_SIZE | corner(position.x, position.y);
-                let tile = first_tile + picture as u32 * plain.step;
-                frame.entries[count].set(Entry(shape, tile | order));
-                frame.count.set(count + 1);
-            }
+            let (x, y) = (position.x, position.y);
+            let corner = if (x as u32) < WIDTH as u32 && (y as u32) < HEIGHT as u32 {
+                (x << 16 | y) as u32
+            } else {
+                core::hint::cold_path();
+                if !overlaps(x, plain.last.x, WIDTH) || !overlaps(y, plain.last.y, HEIGHT) {
+                    return Ok(());
+                }
+                corner(x, y)
+            };
+            let tile = first_tile + picture as u32 * plain.step;
+            frame.entries[count].set(Entry(plain.shape | style & !DOUBLE_SIZE | corner, tile | order));
+            frame.count.set(count + 1);
             return Ok(());
         }
+        core::hint::cold_path();
         // A fresh value, so that the path above never has to build one in memory.
-        place(self.main, &Placed { sprite, position, picture, style, first_tile, order, transform })
+        place(self.main, &Placed { sprite, position, picture, style, first_tile, order, transform })?;
+        Ok(())
     }
 }
 
