@@ -18,6 +18,5 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     loop {
         backdrop.redraw(|lines| bars.draw(lines));
         gba.display.commit();
-        bars.step();
     }
 }

@@ -19,6 +19,5 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     loop {
         backdrop.redraw(|lines| bars.draw(lines));
         gba.display.commit();
-        bars.step();
     }
 }

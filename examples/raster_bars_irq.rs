@@ -45,7 +45,6 @@ fn main(mut gba: Gba) -> Result<(), Error> {
             table.iter().zip(lines).for_each(|(entry, color)| entry.set(color));
             READY.set(table);
             gba.display.commit();
-            bars.step();
         }
     }
 }

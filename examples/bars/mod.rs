@@ -2,18 +2,16 @@
 
 use vblank::prelude::*;
 
-const HEIGHT: usize = 31;
 const LOWEST_TOP: i32 = 129;
 
-static BAR: [Color; HEIGHT] = {
-    let mut rows = [Color::BLACK; HEIGHT];
-    let mut row = 0;
-    while row <= HEIGHT / 2 {
-        rows[row] = rgb(2 * row as u8, 0, 0);
-        rows[HEIGHT - 1 - row] = rows[row];
+/// The rows of a bar from its black edge to its middle. The lower half mirrors them.
+const SHADES: [Color; 16] = {
+    let (mut shades, mut row) = ([Color::BLACK; 16], 0);
+    while row < 16 {
+        shades[row] = rgb(2 * row as u8, 0, 0);
         row += 1;
     }
-    rows
+    shades
 };
 
 /// Each bar's top line and speed.
@@ -24,24 +22,33 @@ impl Bars {
         Self([(0, 2), (15, 2), (31, 2), (47, 2), (63, 2)])
     }
 
-    #[vblank::iwram]
-    pub fn step(&mut self) {
+    /// Gives each line its colour, and moves the bars on.
+    pub fn draw(&mut self, lines: &mut [Color; 160]) {
+        *lines = [Color::BLACK; 160];
         for (top, speed) in &mut self.0 {
+            draw_bar(lines, (*top + 15) as usize);
             *top += *speed;
             if *top >= LOWEST_TOP || *top <= 0 {
                 *speed = -*speed;
             }
         }
     }
+}
 
-    /// Gives each line its colour.
-    #[vblank::iwram]
-    pub fn draw(&self, lines: &mut [Color; 160]) {
-        lines.fill(Color::BLACK);
-        for &(top, _) in &self.0 {
-            let (rows, lines) = (&BAR[(-top).max(0) as usize..], &mut lines[top.max(0) as usize..]);
-            let count = rows.len().min(lines.len());
-            lines[..count].copy_from_slice(&rows[..count]);
-        }
+#[vblank::iwram]
+fn draw_bar(lines: &mut [Color; 160], middle: usize) {
+    // A bar overshoots by one line at most, so only its edges can be off screen.
+    assert!(middle.wrapping_sub(14) < 132);
+    if middle >= 15 {
+        lines[middle - 15] = SHADES[0];
+    }
+    if middle + 15 < 160 {
+        lines[middle + 15] = SHADES[0];
+    }
+    let mut away = 0;
+    while away < 15 {
+        lines[middle - away] = SHADES[15 - away];
+        lines[middle + away] = SHADES[15 - away];
+        away += 1;
     }
 }

@@ -32,7 +32,7 @@ pub fn write(level: Level, message: fmt::Arguments<'_>) {
     if ENABLE.read() == 0x1DEA {
         let mut line = Line { level, words: [0; _], len: 0 };
         // Only a `Display` implementation can fail, and what came before it is still worth sending.
-        let _ = line.write_fmt(message);
+        let _ = fmt::write(&mut line, message);
         line.send();
     }
 }
@@ -44,6 +44,7 @@ struct Line {
 }
 
 impl Line {
+    #[inline(never)]
     fn send(&mut self) {
         static SENT: Atomic<u32> = Atomic::new(0);
         let end = self.len.min(LINE_BYTES);
@@ -66,6 +67,7 @@ impl Line {
 }
 
 impl Write for Line {
+    #[inline(never)]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         for byte in text.bytes() {
             // Break before a character, never inside one.

@@ -26,13 +26,15 @@ core::arch::global_asm!(
 
 /// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.
 #[doc(hidden)]
-#[inline]
+#[inline(always)]
 #[track_caller]
 pub fn finish(result: Result<(), Error>) -> ! {
     if let Err(error) = result {
-        panic!("{error}");
+        // Where no handler would show it, the message would only take up ROM.
+        let is_shown = cfg!(feature = "panic-screen") || !cfg!(feature = "panic-halt");
+        if is_shown { panic!("{error}") } else { panic!() }
     }
     loop {
-        irq::wait(irq::Interrupt::VBlank);
+        crate::hw::bios::halt();
     }
 }

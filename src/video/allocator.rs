@@ -76,8 +76,8 @@ impl Allocator {
 
     /// Adds `change` to the owners of the block at `start`, and returns how many it then has.
     pub fn add_owners(&mut self, start: u32, change: i32) -> u32 {
-        let mut blocks = self.blocks.iter_mut().take(self.count);
-        blocks.find(|block| u32::from(block.start) == start).map_or(0, |block| {
+        // Places past `count` may hold stale copies, but a live block comes before any of them.
+        self.blocks.iter_mut().find(|block| u32::from(block.start) == start).map_or(0, |block| {
             // Leaked clones could wrap the count, so a block that gets that far is never freed.
             if block.owners != u32::MAX {
                 block.owners = block.owners.saturating_add_signed(change);

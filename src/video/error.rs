@@ -64,6 +64,8 @@ impl fmt::Display for VideoError {
                  affine, or 2 affine, or 1 bitmap",
             ),
             Self::TooManyTiles { count, limit } => {
+                // One kind of integer, so that a ROM holds one routine to print them.
+                let limit = u32::from(limit);
                 write!(f, "{count} tiles are too many: this background can address {limit}")
             }
             Self::AffineDepth => f.write_str("an affine background needs 256-colour tiles"),

@@ -72,14 +72,14 @@ impl Clone for Vram {
 impl Drop for Vram {
     fn drop(&mut self) {
         blocks(self.main).add_owners(self.start(), -1);
+        commit::enable(Stage::ReclaimVram, reclaim);
         if commit::is_blank(self.main) {
             reclaim(self.main);
-        } else {
-            commit::enable(Stage::ReclaimVram, reclaim);
         }
     }
 }
 
+#[inline(never)]
 fn reclaim(main: Main) {
     blocks(main).sweep();
     commit::disable(Stage::ReclaimVram);

@@ -8,4 +8,8 @@
 mod checks;
 mod harness;
 mod routines;
+mod raster;
+mod raster_values;
 mod runtime;
+mod sprite_art;
+mod sprites;

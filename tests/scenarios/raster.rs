@@ -109,7 +109,8 @@ fn combined(mut gba: Gba) -> Result<(), Error> {
     let front = pattern(display)?;
     let palette = Palette::load_at(display, Plane::Backgrounds, 0, &colors(1))?;
     let tiles = Tiles::new(display, Depth::Colors256, 1)?;
-    let pixels: [u8; 64] = core::array::from_fn(|at| values::affine_pixel(at as i32 % 8, at as i32 / 8) as u8);
+    let pixels: [u8; 64] =
+        core::array::from_fn(|at| values::affine_pixel(at as i32 % 8, at as i32 / 8) as u8);
     tiles.write(0, &bytemuck::cast::<_, [u32; 16]>(pixels))?;
     let mut back = AffineBackground::new(display, &tiles, &palette, AffineSize::Cells16)?;
     back.set_wrap(true);
@@ -131,7 +132,12 @@ fn combined(mut gba: Gba) -> Result<(), Error> {
         accent.set(Target::color(front.palette(), 3), Color::WHITE)?;
         play(display, &mut gba.keys, &mut gba.dma3, |tick| {
             sky.redraw(|lines| each_line(lines, |line| Color(values::color(tick, line))));
-            scroll.redraw(|lines| each_line(lines, |line| { let [x, y] = values::scroll(tick, line); vec2(x as i16, y as i16) }));
+            scroll.redraw(|lines| {
+                each_line(lines, |line| {
+                    let [x, y] = values::scroll(tick, line);
+                    vec2(x as i16, y as i16)
+                })
+            });
             tilt.redraw(|lines| {
                 each_line(lines, |line| {
                     let [pa, pc, x, y] = values::affine(tick, line);
@@ -167,7 +173,8 @@ fn at_the_limit(mut gba: Gba) -> Result<(), Error> {
     info!("{writes} writes");
     play(display, &mut gba.keys, &mut gba.dma3, |tick| {
         for (index, effect) in (1..).zip(effects.iter_mut().flatten()) {
-            effect.redraw(|lines| each_line(lines, |line| Color(values::color(tick + index, line))));
+            effect
+                .redraw(|lines| each_line(lines, |line| Color(values::color(tick + index, line))));
         }
         Ok(())
     })

@@ -43,10 +43,15 @@ static COLORS: [Color; 128] = {
 const TILES_16: TileData = TileData::new(Depth::Colors16, Pixels::new(&WORDS));
 const TILES_256: TileData = TileData::new(Depth::Colors256, Pixels::new(&WORDS));
 const SQUARE: &[Part] = &[Part::new(0, 0, 16, 16, 0)];
-const SQUARES: &[Picture] =
-    &[Picture::new(0, SQUARE), Picture::new(4, SQUARE), Picture::new(8, SQUARE), Picture::new(12, SQUARE)];
+const SQUARES: &[Picture] = &[
+    Picture::new(0, SQUARE),
+    Picture::new(4, SQUARE),
+    Picture::new(8, SQUARE),
+    Picture::new(12, SQUARE),
+];
 
-static SHEET_16: SpriteSheet = SpriteSheet::new(SIZE.0, SIZE.1, TILES_16, COLORS.split_at(16).0, &SHAPES);
+static SHEET_16: SpriteSheet =
+    SpriteSheet::new(SIZE.0, SIZE.1, TILES_16, COLORS.split_at(16).0, &SHAPES);
 static SHEET_256: SpriteSheet = SpriteSheet::new(SIZE.0, SIZE.1, TILES_256, &COLORS, &SHAPES);
 static PLAIN: SpriteSheet = SpriteSheet::new(16, 16, TILES_16, COLORS.split_at(16).0, SQUARES);
 
@@ -66,7 +71,8 @@ fn as_asked(mut gba: Gba) -> Result<(), Error> {
     info!("ready");
     loop {
         display.set_flicker(gba.keys.poll().held(Key::SELECT));
-        for (number, draw) in SPRITE_DRAWS.iter().take(SPRITE_DRAW_COUNT.get() as usize).enumerate() {
+        for (number, draw) in SPRITE_DRAWS.iter().take(SPRITE_DRAW_COUNT.get() as usize).enumerate()
+        {
             let draw: art::Draw = draw.each_ref().map(Atomic::get);
             let [sprite, picture, x, y, flips, priority, depth, affine, matrix @ ..] = draw;
             let [pa, pb, pc, pd] = matrix.map(Fixed16::from_bits);

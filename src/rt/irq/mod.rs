@@ -199,7 +199,8 @@ fn halt_until_hblank() {
     let hblanks_begun = || loop {
         let (line, status) = (mmio::VCOUNT.read(), mmio::DISPSTAT.read());
         if mmio::VCOUNT.read() == line {
-            break (line + u16::from(status.currently_hblank())) % 228;
+            let begun = line + u16::from(status.currently_hblank());
+            break if begun == 228 { 0 } else { begun };
         }
     };
     let before = hblanks_begun();

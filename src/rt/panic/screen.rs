@@ -61,7 +61,7 @@ pub(super) fn clear() {
 
 pub(super) fn print(text: fmt::Arguments<'_>) {
     // The only error is a full page, and the log has the rest.
-    let _ = Cursor { column: 0, row: 0 }.write_fmt(text);
+    let _ = fmt::write(&mut Cursor { column: 0, row: 0 }, text);
 }
 
 pub(super) fn show() {
@@ -77,7 +77,8 @@ impl Cursor {
     fn put(&mut self, character: u8) {
         let glyph = FONT.get(usize::from(character.wrapping_sub(b' '))).unwrap_or(&FONT[95]);
         let corner = (3 + self.row * 10) * 240 + MARGIN + self.column * (GLYPH_WIDTH + 1);
-        for (x, &column) in glyph.iter().enumerate() {
+        // Opaque, so that the loop is not unrolled into a ROM that may never run it.
+        for (x, &column) in core::hint::black_box(&glyph[..]).iter().enumerate() {
             let (mut pixels, mut at) = (column, corner + x);
             while pixels != 0 {
                 if let (1, Some(pixel)) = (pixels & 1, mmio::VRAM.get(at)) {
@@ -91,6 +92,7 @@ impl Cursor {
 }
 
 impl Write for Cursor {
+    #[inline(never)]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         let text = text.as_bytes();
         for (at, &byte) in text.iter().enumerate() {

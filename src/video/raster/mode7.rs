@@ -95,13 +95,13 @@ impl Mode7 {
         // In 16.16.
         let raised = |q14: i32| ((i64::from(self.height.to_bits()) * i64::from(q14)) >> 6) as i32;
         let (cos, sin) = (raised(self.heading.cos_q14()), raised(self.heading.sin_q14()));
-        let reciprocals = RECIPROCALS.get((first - self.horizon) as usize..).unwrap_or_default();
-        fill(
-            sky,
-            floor,
-            reciprocals,
-            &[cos, sin, self.position.x.to_bits(), self.position.y.to_bits()],
-        );
+        sky.fill(line(0, 0, -256, -256));
+        if !floor.is_empty() {
+            let reciprocals = &RECIPROCALS[(first - self.horizon) as usize..][..floor.len()];
+            let view = [cos, sin, self.position.x.to_bits(), self.position.y.to_bits()];
+            // SAFETY: the slices are equally long.
+            unsafe { fill(floor, reciprocals.as_ptr(), &view) };
+        }
     }
 
     /// Where `point` of the map is on screen, unless it is less than 2 pixels ahead or over 32,767
@@ -129,27 +129,23 @@ const fn line(step_x: i32, step_y: i32, x: i32, y: i32) -> BgAffine {
     BgAffine::wrapping(matrix, vec2(Fixed::from_bits(x), Fixed::from_bits(y)))
 }
 
+/// # Safety
+///
+/// `reciprocal` must lead to a value for each of `lines`.
 #[crate::iwram]
-fn fill(
-    mut sky: &mut [BgAffine],
-    mut floor: &mut [BgAffine],
-    mut reciprocals: &[i32],
-    view: &[i32; 4],
-) {
+unsafe fn fill(lines: &mut [BgAffine], mut reciprocal: *const i32, view: &[i32; 4]) {
     let [cos, sin, x, y] = *view;
-    while let [first, others @ ..] = sky {
-        (*first, sky) = (line(0, 0, -256, -256), others);
-    }
-    while let ([first, others @ ..], [reciprocal, farther @ ..]) = (floor, reciprocals) {
+    for affine in lines {
+        // SAFETY: the caller has one for this line.
+        let inverse = unsafe { i64::from(*reciprocal) };
+        reciprocal = reciprocal.wrapping_add(1);
         // The map's pixels per screen pixel, in 18.14.
-        let cos = ((cos as i64 * *reciprocal as i64) >> 32) as i32;
-        let sin = ((sin as i64 * *reciprocal as i64) >> 32) as i32;
+        let (cos, sin) = (((inverse * cos as i64) >> 32) as i32, ((inverse * sin as i64) >> 32) as i32);
         // Going left by the rounded step keeps the middle of the screen exact.
         let (step_x, step_y) = ((cos + 32) >> 6, (sin + 32) >> 6);
-        let left_x = x.wrapping_add(((FOCAL_LENGTH * sin) >> 6) - WIDTH / 2 * step_x);
-        let left_y = y.wrapping_sub(((FOCAL_LENGTH * cos) >> 6) + WIDTH / 2 * step_y);
-        *first = line(step_x, step_y, left_x, left_y);
-        (floor, reciprocals) = (others, farther);
+        let left_x = x.wrapping_add(((FOCAL_LENGTH / 32 * sin) >> 1) - WIDTH / 2 * step_x);
+        let left_y = y.wrapping_sub(((FOCAL_LENGTH / 32 * cos) >> 1) + WIDTH / 2 * step_y);
+        *affine = line(step_x, step_y, left_x, left_y);
     }
 }
 

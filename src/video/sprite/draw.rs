@@ -68,13 +68,17 @@ impl Display {
                 corner(x, y)
             };
             let tile = first_tile + picture as u32 * plain.step;
-            frame.entries[count].set(Entry(plain.shape | style & !DOUBLE_SIZE | corner, tile | order));
+            frame.entries[count]
+                .set(Entry(plain.shape | style & !DOUBLE_SIZE | corner, tile | order));
             frame.count.set(count + 1);
             return Ok(());
         }
         core::hint::cold_path();
         // A fresh value, so that the path above never has to build one in memory.
-        place(self.main, &Placed { sprite, position, picture, style, first_tile, order, transform })?;
+        place(
+            self.main,
+            &Placed { sprite, position, picture, style, first_tile, order, transform },
+        )?;
         Ok(())
     }
 }

@@ -25,6 +25,7 @@ fn combined(tick: i32) -> Picture {
 
 fn boot(name: &str) -> Console {
     let mut gba = scenario(name);
+    gba.run(2);
     while gba.read_static::<i32>("RASTER_TICK") < 1 {
         assert!(gba.step().number < 30, "nothing was committed");
     }
@@ -48,7 +49,10 @@ fn four_effects_and_three_splits_are_exact_also_through_overruns() {
         assert_eq!(counts(&mut gba), [before[0] + 228, before[1] + 1], "tick {tick}");
         let line: u32 = gba.read_static("RASTER_VCOUNT_LINE");
         let after_a_split = (0..2).contains(&(i32::from(GAME_LINE) + 1 - values::water_line(tick)));
-        assert!(line == GAME_LINE.into() || after_a_split && line == u32::from(GAME_LINE) + 1, "{tick}: {line}");
+        assert!(
+            line == u32::from(GAME_LINE) || after_a_split && line == u32::from(GAME_LINE) + 1,
+            "{tick}: {line}"
+        );
         let load: u32 = gba.read_static("RASTER_LOAD");
         assert!(frame != 10 || (88..100).contains(&load), "{load}");
         assert!(frame != 40 || (188..200).contains(&load), "{load}");
@@ -80,10 +84,12 @@ fn all_that_is_let_in_lands_inside_hblank() {
     for _ in 0..150 {
         latest = latest.max(gba.step().latest_hblank_write);
         let tick: i32 = gba.read_static("RASTER_TICK");
-        gba.picture().assert_matches(&Picture::from_fn(|x, y| match regular_pixel(x as i32, y as i32) {
-            0 => 0,
-            index @ 1..=8 => color(tick + index, y as i32),
-            index => color(0, index),
+        gba.picture().assert_matches(&Picture::from_fn(|x, y| {
+            match regular_pixel(x as i32, y as i32) {
+                0 => 0,
+                index @ 1..=8 => color(tick + index, y as i32),
+                index => color(0, index),
+            }
         }));
     }
     println!("{latest} {:?}", gba.logs());

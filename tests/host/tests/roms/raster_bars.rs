@@ -57,12 +57,13 @@ fn the_bars_benchmark() {
 
 #[test]
 fn the_idle_and_hblank_benchmarks() {
-    let [(mut idle, idle_cost), (mut hblank, hblank_cost)] = ["bench_idle", "bench_hblank"].map(|name| {
-        let mut gba = example(name);
-        gba.run(10);
-        let cost = gba.run(30).worst_busy();
-        (gba, cost)
-    });
+    let [(mut idle, idle_cost), (mut hblank, hblank_cost)] =
+        ["bench_idle", "bench_hblank"].map(|name| {
+            let mut gba = example(name);
+            gba.run(10);
+            let cost = gba.run(30).worst_busy();
+            (gba, cost)
+        });
     idle.picture().assert_matches(&Picture::from_fn(|_, _| 0));
     hblank.picture().assert_matches(&Picture::from_fn(|_, y| y as u16));
     assert_within(idle_cost, 600);

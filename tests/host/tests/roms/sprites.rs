@@ -35,14 +35,18 @@ fn pixel_of(draw: &Draw, screen_x: i32, screen_y: i32) -> Option<u16> {
     let [a, b, c, d] = matrix.map(i32::from);
     let [a, b, c, d] = [a * sign_x, b * sign_x, c * sign_y, d * sign_y];
     let (u, v) = match affine {
-        0 => (if sign_x < 0 { width - 1 - x } else { x }, if sign_y < 0 { height - 1 - y } else { y }),
+        0 => (
+            if sign_x < 0 { width - 1 - x } else { x },
+            if sign_y < 0 { height - 1 - y } else { y },
+        ),
         _ => {
             let (x, y) = (x - width / 2, y - height / 2);
             (((a * x + b * y) >> 8) + width / 2, ((c * x + d * y) >> 8) + height / 2)
         }
     };
     parts.iter().find_map(|&part| {
-        let (part_x, part_y, across, down) = (part.0.into(), part.1.into(), part.2.into(), part.3.into());
+        let (part_x, part_y, across, down) =
+            (part.0.into(), part.1.into(), part.2.into(), part.3.into());
         let (u, v): (i32, i32) = (u - i32::from(part.0), v - i32::from(part.1));
         if !(0..across).contains(&u) || !(0..down).contains(&v) {
             return None;
@@ -56,7 +60,10 @@ fn pixel_of(draw: &Draw, screen_x: i32, screen_y: i32) -> Option<u16> {
             let centre_y = height / 2 + 256 * (a * dy - c * dx) / determinant;
             let (reach_x, reach_y) = (across / 2 * i32::from(affine), down / 2 * i32::from(affine));
             let too_low = i32::from(top) + centre_y + reach_y > 256;
-            if too_low || !(-reach_x..reach_x).contains(&(x - centre_x)) || !(-reach_y..reach_y).contains(&(y - centre_y)) {
+            if too_low
+                || !(-reach_x..reach_x).contains(&(x - centre_x))
+                || !(-reach_y..reach_y).contains(&(y - centre_y))
+            {
                 return None;
             }
         }
@@ -95,7 +102,8 @@ fn show(gba: &mut Console, draws: &[Draw]) -> Vec<String> {
     (0..).zip(draws).for_each(|(index, &draw)| gba.write(table + 24 * index, draw));
     gba.write(count, draws.len() as u32);
     gba.run(5);
-    let mut refusals: Vec<_> = gba.logs()[earlier..].iter().map(|log| log.message.clone()).collect();
+    let mut refusals: Vec<_> =
+        gba.logs()[earlier..].iter().map(|log| log.text.clone()).collect();
     refusals.sort();
     refusals.dedup();
     refusals
@@ -113,7 +121,8 @@ fn grid(count: i16) -> Vec<Draw> {
 #[test]
 fn random_scenes_match_the_model() {
     // These put each part's centre on a whole pixel, where the model has no rounding to guess.
-    const TURNS: [[i16; 4]; 4] = [[0, 256, -256, 0], [128, 0, 0, 256], [-256, 0, 0, -256], [256, 256, 0, 256]];
+    const TURNS: [[i16; 4]; 4] =
+        [[0, 256, -256, 0], [128, 0, 0, 256], [-256, 0, 0, -256], [256, 256, 0, 256]];
     let (mut gba, mut noise) = (boot(), Noise(7));
     for scene in 0..40 {
         let draws = [COLORS_16, COLORS_256, STREAMED, PLAIN, PLAIN, PLAIN].map(|sprite| {
@@ -136,8 +145,12 @@ fn random_scenes_match_the_model() {
 #[test]
 fn sprites_are_cut_off_exactly_at_each_edge() {
     let mut gba = boot();
-    let across = [-17, -16, -15, -1, 0, 239, 240].into_iter().zip(1..).map(|(x, row)| plain(x, 18 * row));
-    let down = [-17, -16, -15, -1, 0, 159, 160].into_iter().zip(1..).map(|(y, column)| plain(20 * column, y));
+    let across =
+        [-17, -16, -15, -1, 0, 239, 240].into_iter().zip(1..).map(|(x, row)| plain(x, 18 * row));
+    let down = [-17, -16, -15, -1, 0, 159, 160]
+        .into_iter()
+        .zip(1..)
+        .map(|(y, column)| plain(20 * column, y));
     let draws: Vec<_> = across.chain(down).collect();
     show(&mut gba, &draws);
     gba.picture().assert_matches(&model(&draws));
@@ -191,7 +204,10 @@ fn with_flicker_384_sprites_take_turns() {
         })
         .collect();
     seen.dedup();
-    assert!(seen.len() >= 3 && seen.windows(2).all(|pair| pair[1] == (pair[0] + 1) % 3), "{seen:?}");
+    assert!(
+        seen.len() >= 3 && seen.windows(2).all(|pair| pair[1] == (pair[0] + 1) % 3),
+        "{seen:?}"
+    );
 }
 
 #[test]
@@ -218,12 +234,22 @@ fn the_benchmark_bounces_128_sprites_within_its_budget() {
         at
     };
     let after = |steps| {
-        let ball = |n| (bounce(1 + n * 37 % 222, 1 + n % 3, 224, steps), bounce(1 + n * 53 % 142, 1 + n % 2, 144, steps));
+        let ball = |n| {
+            (
+                bounce(1 + n * 37 % 222, 1 + n % 3, 224, steps),
+                bounce(1 + n * 53 % 142, 1 + n % 2, 144, steps),
+            )
+        };
         (0..128).map(ball).collect::<Vec<_>>()
     };
     let first = gba.read::<[u16; 2]>(0x0700_0000);
-    let balls = (410..=420).map(after).find(|balls| balls[0] == ((first[1] & 511).into(), (first[0] & 255).into()));
+    let balls = (410..=420)
+        .map(after)
+        .find(|balls| balls[0] == ((first[1] & 511).into(), (first[0] & 255).into()));
     let balls = balls.expect("one step a frame");
-    let covered = |x, y| balls.iter().any(|ball| (0..16).contains(&(x - ball.0)) && (0..16).contains(&(y - ball.1)));
-    gba.picture().assert_matches(&Picture::from_fn(|x, y| 0x7FFF * u16::from(covered(x as i32, y as i32))));
+    let covered = |x, y| {
+        balls.iter().any(|ball| (0..16).contains(&(x - ball.0)) && (0..16).contains(&(y - ball.1)))
+    };
+    gba.picture()
+        .assert_matches(&Picture::from_fn(|x, y| 0x7FFF * u16::from(covered(x as i32, y as i32))));
 }
