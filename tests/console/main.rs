@@ -12,3 +12,4 @@ mod math;
 mod peripherals;
 mod sharing;
 mod start;
+mod video;

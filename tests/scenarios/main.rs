@@ -8,6 +8,7 @@
 mod checks;
 mod harness;
 mod routines;
+mod layers;
 mod raster;
 mod raster_values;
 mod runtime;

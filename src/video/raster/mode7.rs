@@ -140,7 +140,8 @@ unsafe fn fill(lines: &mut [BgAffine], mut reciprocal: *const i32, view: &[i32; 
         let inverse = unsafe { i64::from(*reciprocal) };
         reciprocal = reciprocal.wrapping_add(1);
         // The map's pixels per screen pixel, in 18.14.
-        let (cos, sin) = (((inverse * cos as i64) >> 32) as i32, ((inverse * sin as i64) >> 32) as i32);
+        let (cos, sin) =
+            (((inverse * cos as i64) >> 32) as i32, ((inverse * sin as i64) >> 32) as i32);
         // Going left by the rounded step keeps the middle of the screen exact.
         let (step_x, step_y) = ((cos + 32) >> 6, (sin + 32) >> 6);
         let left_x = x.wrapping_add(((FOCAL_LENGTH / 32 * sin) >> 1) - WIDTH / 2 * step_x);

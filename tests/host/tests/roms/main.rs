@@ -4,6 +4,7 @@ mod benches;
 mod budgets;
 mod checks;
 mod emulator;
+mod layers;
 mod manual;
 mod mednafen;
 mod raster;

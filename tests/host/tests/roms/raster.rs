@@ -92,6 +92,5 @@ fn all_that_is_let_in_lands_inside_hblank() {
             }
         }));
     }
-    println!("{latest} {:?}", gba.logs());
     assert!((170..224).contains(&latest), "the budget should be safe and not wasteful: {latest}");
 }

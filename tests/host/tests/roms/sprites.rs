@@ -102,8 +102,7 @@ fn show(gba: &mut Console, draws: &[Draw]) -> Vec<String> {
     (0..).zip(draws).for_each(|(index, &draw)| gba.write(table + 24 * index, draw));
     gba.write(count, draws.len() as u32);
     gba.run(5);
-    let mut refusals: Vec<_> =
-        gba.logs()[earlier..].iter().map(|log| log.text.clone()).collect();
+    let mut refusals: Vec<_> = gba.logs()[earlier..].iter().map(|log| log.text.clone()).collect();
     refusals.sort();
     refusals.dedup();
     refusals

@@ -1,0 +1,215 @@
+//! Each capacity of the video system at its limit, and one past it.
+
+use vblank::hw::mmio::{self, VCOUNT};
+use vblank::math::{Fixed16, Matrix};
+use vblank::prelude::*;
+use vblank::rt::irq::{self, Atomic, Interrupt};
+use vblank::video::background::{AffineSize, MapSize};
+use vblank::video::bitmap::{Bitmap, Mode3};
+use vblank::video::palette::Flash;
+use vblank::video::raster::RasterError;
+use vblank::video::sprite::{Part, Picture};
+use vblank::video::{AffineBackground, Cell, Depth, Pixels, TileData, Tiles, VideoError};
+
+static WORDS: [u32; 2048] = [0x1234_5678; _];
+/// A quarter of the sprites' VRAM.
+static LARGE: SpriteSheet = SpriteSheet::new(
+    8,
+    8,
+    TileData::new(Depth::Colors16, Pixels::new(&WORDS)),
+    &[Color::RED; 16],
+    &[Picture::new(0, &[Part::new(0, 0, 8, 8, 0)])],
+);
+
+#[vblank::ewram(zeroed)]
+static TABLES: [Lines<Color>; 2] = [const { Lines::new() }; 2];
+
+#[vblank::test]
+fn sprite_vram_is_free_again_after_the_commit(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let mut sprites = [(); 4].map(|()| Some(Sprite::load(display, &LARGE).unwrap()));
+    display.commit();
+    sprites[1] = None;
+    assert_eq!(Sprite::load(display, &LARGE).err(), Some(VideoError::SpriteVram(8192)));
+    display.commit();
+    Sprite::load(display, &LARGE)?;
+    Ok(())
+}
+
+#[vblank::test]
+fn a_bitmap_leaves_sprites_half_and_gives_the_mode_back(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let bitmap = Bitmap::<Mode3>::new(display)?;
+    let _sprites = [Sprite::load(display, &LARGE)?, Sprite::load(display, &LARGE)?];
+    assert!(Sprite::load(display, &LARGE).is_err());
+    display.commit();
+    drop(bitmap);
+    display.blank(Color::BLACK);
+    let (_background, _) = regular(display, MapSize::Large)?;
+    Sprite::load(display, &LARGE)?;
+    display.commit();
+    assert_eq!(mmio::DISPCNT.read().video_mode(), vblank::hw::types::VideoMode::_0);
+    Ok(())
+}
+
+fn regular(display: &mut Display, size: MapSize) -> Result<(Background, Tiles), VideoError> {
+    let palette = Palette::load(display, Plane::Backgrounds, &[])?;
+    let tiles = Tiles::new(display, Depth::Colors16, 1024)?;
+    Ok((Background::new(display, &tiles, &palette, size)?, tiles))
+}
+
+#[vblank::test]
+fn tiles_and_maps_fill_64_kib_exactly(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let too_many = VideoError::TooManyTiles { count: 1025, limit: 1024 };
+    assert_eq!(Tiles::new(display, Depth::Colors16, 1025).err(), Some(too_many));
+    let (first, tiles) = regular(display, MapSize::Large)?;
+    let mut another = || Background::new(display, &tiles, first.palette(), MapSize::Large);
+    let _others = [another()?, another()?, another()?];
+    assert_eq!(another().err(), Some(VideoError::NoLayer));
+    assert_eq!(Tiles::new(display, Depth::Colors16, 1).err(), Some(VideoError::BackgroundVram(32)));
+    assert_eq!(display.reserve_vram(0xFFE0..0x1_0020).err(), Some(VideoError::VramTaken));
+    Ok(())
+}
+
+#[vblank::test]
+fn the_seventeenth_bank_is_refused_until_the_last_owner_of_one_goes(
+    mut gba: Gba,
+) -> Result<(), Error> {
+    let mut load = || Palette::load(&mut gba.display, Plane::Sprites, &[Color::RED; 16]);
+    let [first, _others @ ..] = [(); 16].map(|()| load().unwrap());
+    let shared = first.clone();
+    drop(first);
+    assert_eq!(load().err(), Some(VideoError::Colors(16)));
+    drop(shared);
+    load()?;
+    Ok(())
+}
+
+#[vblank::test]
+fn a_flash_colours_only_its_own_entries_and_ends(mut gba: Gba) -> Result<(), Error> {
+    static FLASH: Flash = Flash::new(&[1], &[&[Color::WHITE], &[]]);
+    let display = &mut gba.display;
+    let own = Palette::load_at(display, Plane::Sprites, 4, &[Color::RED; 2])?;
+    let _neighbour = Palette::load_at(display, Plane::Sprites, 6, &[Color::BLUE])?;
+    own.flash(&FLASH, 3)?;
+    for second in [Color::WHITE, Color::RED, Color::WHITE, Color::RED, Color::RED] {
+        display.commit();
+        let shown = [4, 5, 6].map(|entry| mmio::OBJ_PALETTE.index(entry).read());
+        assert_eq!(shown, [Color::RED, second, Color::BLUE]);
+    }
+    own.fade(Color::GREEN, 32)?;
+    drop(own);
+    let _next = Palette::load_at(display, Plane::Sprites, 4, &[Color::CYAN])?;
+    display.commit();
+    assert_eq!(mmio::OBJ_PALETTE.index(4).read(), Color::CYAN);
+    Ok(())
+}
+
+#[vblank::test]
+fn effects_that_clash_are_refused(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let palette = Palette::load_at(display, Plane::Sprites, 0, &[Color::RED; 64])?;
+    let entry = |index| Target::color(&palette, index);
+    let first = PerLine::new(display, entry(1), &TABLES[0])?;
+    let taken = Some(RasterError::TargetTaken(0x0500_0202));
+    assert_eq!(PerLine::new(display, entry(1), &TABLES[1]).err(), taken);
+    assert_eq!(PerLine::new(display, entry(2), &TABLES[0]).err(), Some(RasterError::LinesTaken));
+    let mut split = Split::new(display, 50)?;
+    assert_eq!(split.set_colors(&palette, 0, &[Color::BLUE; 4]).err(), taken);
+    // The refusal left none of its writes behind.
+    drop(PerLine::new(display, entry(2), &TABLES[1])?);
+    drop(first);
+    split.set_colors(&palette, 0, &[Color::BLUE; 4])?;
+    assert_eq!(PerLine::new(display, entry(1), &TABLES[0]).err(), taken);
+    Ok(())
+}
+
+#[vblank::test]
+fn splits_are_limited_in_number_writes_and_time(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let palette = Palette::load_at(display, Plane::Sprites, 0, &[Color::RED; 64])?;
+    let mut splits = [10, 20, 30, 40].map(|line| Split::new(display, line).unwrap());
+    assert_eq!(Split::new(display, 50).err(), Some(RasterError::TooManySplits));
+    let too_slow = |result| matches!(result, Err(RasterError::TooSlow(225..)));
+    assert!(too_slow(splits[0].set_colors(&palette, 0, &[Color::BLUE; 34])));
+    splits[0].set_colors(&palette, 0, &[Color::BLUE; 32])?;
+    splits[1].set_colors(&palette, 32, &[Color::GREEN; 32])?;
+    assert_eq!(splits[2].set(Target::BACKDROP, Color::RED), Err(RasterError::TooManyWrites));
+    assert!(too_slow(splits[1].set_line(10)));
+    splits[1].set_line(11)?;
+    display.commit();
+    while VCOUNT.read() != 12 {}
+    assert_eq!(
+        [31, 63].map(|entry| mmio::OBJ_PALETTE.index(entry).read()),
+        [Color::BLUE, Color::GREEN]
+    );
+    drop(splits);
+    display.commit();
+    while VCOUNT.read() != 12 {}
+    assert_eq!(mmio::OBJ_PALETTE.index(63).read(), Color::RED);
+    Ok(())
+}
+
+#[vblank::test]
+fn the_queue_takes_256_writes_and_any_number_while_blank(mut gba: Gba) -> Result<(), Error> {
+    let (mut background, _) = regular(&mut gba.display, MapSize::Large)?;
+    let mut accepted = || {
+        (0..300).take_while(|&n| background.set_cell(vec2(n, n / 64), Cell::new(1)).is_ok()).count()
+    };
+    assert_eq!(accepted(), 300);
+    gba.display.commit();
+    assert_eq!(accepted(), 256);
+    assert_eq!(gba.display.queue_load(), 100);
+    gba.display.commit();
+    assert_eq!(gba.display.queue_load(), 0);
+    gba.display.blank(Color::BLACK);
+    assert_eq!(accepted(), 300);
+    Ok(())
+}
+
+#[vblank::test(frames = 900)]
+fn the_fullest_commit_ends_inside_vblank_on_a_slow_cartridge(mut gba: Gba) -> Result<(), Error> {
+    static END_LINE: Atomic<u16> = Atomic::new(0);
+    // SAFETY: slower wait states are always safe.
+    unsafe { mmio::WAITCNT.as_mut_ptr().cast::<u16>().write_volatile(0x4303) };
+    let display = &mut gba.display;
+    let _mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
+    let (mut background, tiles) = regular(display, MapSize::Large)?;
+    let colors = Palette::load_at(display, Plane::Backgrounds, 0, &[Color::RED; 64])?;
+    let one_tile = Tiles::new(display, Depth::Colors256, 1)?;
+    let mut affine = AffineBackground::new(display, &one_tile, &colors, AffineSize::Cells64)?;
+    let sprite = Sprite::load(display, &LARGE)?;
+    let _effects = [
+        PerLine::new(display, Target::BACKDROP, &TABLES[0])?,
+        PerLine::new(display, Target::color(&colors, 63), &TABLES[1])?,
+    ];
+    let mut splits = [10, 20, 30, 40].map(|line| Split::new(display, line).unwrap());
+    for split in &mut splits {
+        split.set_colors(&colors, 2, &[Color::BLUE; 16])?;
+    }
+    irq::attach(Interrupt::VBlank, || END_LINE.set(VCOUNT.read()))?;
+    display.commit();
+    for kind in 0..8 {
+        let mut add = |n: i32| match kind {
+            0 => tiles.write_static(0, &WORDS[..128]),
+            1 => tiles.write(0, &WORDS[..64]),
+            2 => background.fill(Rect::new(n, 0, 1, 64), Cell::new(1)),
+            3 => background.fill(Rect::new(1, n, 31, 1), Cell::new(1)),
+            4 => background.fill(Rect::new(n, 0, 3, 16), Cell::new(1)),
+            5 => affine.fill(Rect::new(n, 0, 1, 32), 0),
+            6 => affine.fill(Rect::new(0, n, 32, 1), 0),
+            _ => background.set_cell(vec2(n, 0), Cell::new(1)),
+        };
+        assert!((0..300).any(|n| add(n).is_err()));
+        for n in 0..128 {
+            let matrix = Matrix { pb: Fixed16::from_bits(n as i16 % 32), ..Matrix::IDENTITY };
+            display.draw(sprite.at(vec2(n, n)).transform(matrix).depth(-n as i16))?;
+        }
+        display.fade(Color::WHITE, kind + 1);
+        display.commit();
+        info!("kind {kind} ends on line {}", END_LINE.get());
+        assert!((170..227).contains(&END_LINE.get()), "kind {kind}: line {}", END_LINE.get());
+    }
+    Ok(())
+}
