@@ -30,8 +30,8 @@ static FOG: Lines<Alpha> = Lines::new();
 const HORIZON: i32 = 64;
 const HAZE: Color = rgb(30, 24, 23);
 /// In pixels of the map.
-const TREE_HEIGHT: i32 = 32;
-const VIEW_DISTANCE: i16 = 480;
+const TREE_HEIGHT: i32 = 28;
+const VIEW_DISTANCE: i16 = 400;
 
 struct Trees {
     sizes: [Sprite; 3],
@@ -44,7 +44,7 @@ impl Trees {
         let colors = TREES[0].colors();
         let palettes = [(); 8].map(|()| Palette::load(display, Plane::Sprites, colors).unwrap());
         for (step, palette) in (0..).zip(&palettes) {
-            palette.fade(HAZE, step * step / 2)?;
+            palette.fade(HAZE, step * step / 3)?;
         }
         let mut load = |size| Sprite::load_with(display, &TREES[size], &palettes[0]);
         Ok(Self { sizes: [load(0)?, load(1)?, load(2)?], palettes })
@@ -102,7 +102,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     let stops = [(0, rgb(8, 10, 23)), (30, rgb(20, 15, 26)), (48, rgb(29, 20, 23)), (60, HAZE)];
     sky.redraw(|lines| raster::gradient(lines, &stops));
 
-    let mut camera = Mode7::new(fixed!(40), HORIZON);
+    let mut camera = Mode7::new(fixed!(32), HORIZON);
     camera.position = vec2(fixed!(440), fixed!(600));
     let (mut speed, mut turning, mut cruising) = (Fixed::ZERO, Fixed::ZERO, true);
     loop {

@@ -42,12 +42,17 @@ impl<T> MainOnly<T> {
 #[repr(transparent)]
 pub(crate) struct State<T>(UnsafeCell<T>);
 
-// SAFETY: the only access is `get`, whose callers rule out any other.
+// SAFETY: any access is `unsafe`, and its author rules out any other.
 unsafe impl<T> Sync for State<T> {}
 
 impl<T> State<T> {
     pub(crate) const fn new(value: T) -> Self {
         Self(UnsafeCell::new(value))
+    }
+
+    #[inline(always)]
+    pub(crate) const fn as_ptr(&self) -> *const T {
+        self.0.get()
     }
 
     /// # Safety

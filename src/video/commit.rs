@@ -17,6 +17,7 @@ use crate::rt::{Main, MainOnly};
 pub(super) enum Stage {
     PaletteEffects,
     ArrangeSprites,
+    PrepareSplits,
     Sprites,
     Palettes,
     RasterLines,
@@ -41,7 +42,7 @@ const VBLANK_LINE: u32 = 160;
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
 const DEADLINE: u32 = 227;
 /// The lines that every stage but the queue takes, at most.
-const FIXED_LINES: u32 = 10;
+const FIXED_LINES: u32 = 15;
 
 #[derive(Clone, Copy)]
 #[repr(u32)]
@@ -64,7 +65,7 @@ pub(super) struct Frames {
     blank_color: Atomic<Color>,
     /// VBlanks since the latest commit that had nothing new to show.
     overrun: Atomic<u32>,
-    stages: [Atomic<Option<Step>>; 8],
+    stages: [Atomic<Option<Step>>; 9],
     rearm: [Atomic<Option<RearmStep>>; 4],
     pub log: MainOnly<Log>,
 }
@@ -83,7 +84,7 @@ pub(super) static FRAMES: Frames = Frames {
     finish_line: Atomic::new(0),
     blank_color: Atomic::new(Color::BLACK),
     overrun: Atomic::new(0),
-    stages: [const { Atomic::new(None) }; 8],
+    stages: [const { Atomic::new(None) }; 9],
     rearm: [const { Atomic::new(None) }; 4],
     log: MainOnly::new(Log {
         commits: Cell::new(0),
@@ -142,6 +143,7 @@ unsafe fn rearm(stage: Rearm) {
 pub(super) fn commit(main: Main) {
     run(Stage::PaletteEffects, main);
     run(Stage::ArrangeSprites, main);
+    run(Stage::PrepareSplits, main);
     FRAMES.finish_line.set(mmio::VCOUNT.read());
     wait_for(Request::Picture);
     run(Stage::ReclaimVram, main);

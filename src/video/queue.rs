@@ -57,8 +57,8 @@ impl Area {
     fn cycles(&self) -> u32 {
         let in_words = self.address & 2 == 0 && (self.rows == 1 || self.width & 1 == 0);
         let (per_row, per_item) = match self {
-            Self { bytes: true, .. } => (20, 26),
-            Self { width: 1, .. } => (0, 16),
+            Self { bytes: true, .. } => (12, 22),
+            Self { width: 1, .. } => (0, 12),
             _ if in_words => (80, 6),
             _ => (80, 14),
         };
@@ -67,6 +67,7 @@ impl Area {
 }
 
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Write {
     area: Area,
     source: *const u16,
@@ -122,8 +123,8 @@ pub(crate) fn write(
     if result.is_err() {
         queue.level = before;
     } else if !queue.direct {
-        // A line has 1,232 cycles; the difference is left for the game's HBlank handler.
-        FRAMES.queue_lines.set((queue.level.cycles >> 10) as u16);
+        // 1,130 of a line's 1,232 cycles; the difference is left for the game's HBlank handler.
+        FRAMES.queue_lines.set(((queue.level.cycles * 29) >> 15) as u16);
         commit::enable(Stage::Queue, flush);
     }
     result
@@ -194,7 +195,7 @@ impl Queue {
     unsafe fn push(&mut self, write: Write) -> Result<(), QueueFull> {
         if self.direct {
             // SAFETY: the caller vouches for it.
-            unsafe { perform(&[write]) };
+            unsafe { perform(&write, 1) };
             return Ok(());
         }
         self.level.cycles += write.area.cycles();
@@ -242,40 +243,19 @@ unsafe fn foresee(writes: &[Write], address: usize, to: &mut [u16]) {
 fn flush(main: Main) {
     let mut queue = queue(main);
     // SAFETY: whoever queued each write vouched for it.
-    unsafe { perform(&queue.writes[..queue.level.writes]) };
+    unsafe { perform(queue.writes.as_ptr(), queue.level.writes) };
     queue.level = EMPTY;
     FRAMES.queue_lines.set(0);
     commit::disable(Stage::Queue);
 }
 
-/// # Safety
-///
-/// Each area must lie in VRAM, and its source be readable.
-#[crate::iwram]
-unsafe fn perform(mut writes: &[Write]) {
-    while let [Write { area, source }, others @ ..] = writes {
-        let Area { mut address, width, mut rows, stride, bytes } = *area;
-        let (mut source, width) = (*source, width as usize);
-        while rows != 0 {
-            // SAFETY: this row lies in the area, and its items in the source.
-            unsafe {
-                if bytes {
-                    let mut x = 0;
-                    while x != width {
-                        store_byte(address + x, *source.add(x) as u8);
-                        x += 1;
-                    }
-                } else if width == 1 {
-                    (address as *mut u16).write_volatile(*source);
-                } else {
-                    copy_halfwords(address as _, source, width);
-                }
-                source = source.add(width);
-            }
-            (address, rows) = (address + stride as usize, rows - 1);
-        }
-        writes = others;
-    }
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("queue.s"), options(raw));
+
+crate::hw::asm_routines! {
+    /// Each area must lie in VRAM, and its source be readable. It is assembly so that
+    /// [`Area::cycles`] holds in every profile.
+    fn perform(writes: *const Write, count: usize) = "__vblank_queue_perform";
 }
 
 /// Changes one byte of VRAM, which takes only halfwords.

@@ -208,7 +208,6 @@ fn the_fullest_commit_ends_inside_vblank_on_a_slow_cartridge(mut gba: Gba) -> Re
         }
         display.fade(Color::WHITE, kind + 1);
         display.commit();
-        info!("kind {kind} ends on line {}", END_LINE.get());
         assert!((170..227).contains(&END_LINE.get()), "kind {kind}: line {}", END_LINE.get());
     }
     Ok(())

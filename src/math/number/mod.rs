@@ -8,6 +8,12 @@ use ::fixed::types::{I8F8, I24F8};
 
 use super::{OutOfRange, bits};
 
+/// Panics as an integer would: where the profile has `overflow-checks`, which no `cfg` tells.
+#[inline(always)]
+const fn overflow_if(overflowed: bool) {
+    let _ = u8::MAX + overflowed as u8;
+}
+
 /// A [`Fixed`](crate::math::Fixed) constant, rounded to the nearest 1/256 while compiling.
 ///
 /// ```
@@ -38,7 +44,7 @@ macro_rules! __fixed {
 ///
 /// `*`, `/` and `%` take a `Fixed` or an `i32` on the right. A product rounds down and a quotient
 /// toward zero, and both are exact to the last bit whenever the result fits. When it does not, `+`,
-/// `-` and `*` panic with debug assertions on and wrap otherwise, as integers do; `/` always panics.
+/// `-` and `*` panic with `overflow-checks` on and wrap otherwise, as integers do; `/` always panics.
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Fixed(I24F8);
@@ -93,7 +99,7 @@ macro_rules! number {
             #[inline(always)]
             pub const fn from_int(value: i32) -> Self {
                 let result = Self::from_bits((value << 8) as $bits);
-                debug_assert!(result.floor() == value, "fixed-point overflow");
+                overflow_if(result.floor() != value);
                 result
             }
 
@@ -208,7 +214,7 @@ macro_rules! number {
 
             #[inline(always)]
             const fn narrow(bits: i32) -> Self {
-                debug_assert!(bits as $bits as i32 == bits, "fixed-point overflow");
+                overflow_if(bits as $bits as i32 != bits);
                 Self::from_bits(bits as $bits)
             }
 
@@ -225,7 +231,7 @@ macro_rules! number {
             Add add, AddAssign add_assign: |a, b: Self| Self::narrow(a.wide() + b.wide());
             Sub sub, SubAssign sub_assign: |a, b: Self| Self::narrow(a.wide() - b.wide());
             Mul mul, MulAssign mul_assign: |a, b: Self| {
-                debug_assert!(a.checked_mul(b).is_some(), "fixed-point overflow");
+                overflow_if(a.checked_mul(b).is_none());
                 Self::narrow(bits::wrapping_mul(a.wide(), b.wide()))
             };
             Div div, DivAssign div_assign: |a, b: Self| Self::quotient(bits::checked_div(a.wide(), b.wide()));

@@ -272,7 +272,7 @@ impl Effects {
 }
 
 /// The entries of each bank in `banks`.
-pub(super) fn each_bank(mut banks: u32) -> impl Iterator<Item = Range<usize>> {
+fn each_bank(mut banks: u32) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     core::iter::from_fn(move || {
         while banks != 0 {

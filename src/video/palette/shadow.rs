@@ -3,7 +3,7 @@
 use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
-use super::effects::{Effect, Effects, banks, each_bank};
+use super::effects::{Effect, Effects, banks};
 use crate::hw::block::{copy_halfwords, copy_words};
 use crate::hw::mmio::BG_PALETTE;
 use crate::rt::{Main, MainOnly, State};
@@ -63,12 +63,16 @@ pub(in crate::video) fn committed(main: Main, entry: usize) -> *const Color {
 }
 
 fn upload(main: Main) {
-    for bank in each_bank(BANKS.get(main).stale.take()) {
-        // SAFETY: palette RAM has 512 entries, and a bank is 8 aligned words there and here.
-        unsafe {
-            let to = BG_PALETTE.as_mut_ptr().add(bank.start);
-            copy_words(to.cast(), committed(main, bank.start).cast(), 8);
+    let banks = BANKS.get(main);
+    let (mut stale, mut with_effects, mut entry) = (banks.stale.take(), banks.with_effects.get(), 0);
+    while stale != 0 {
+        if stale & 1 != 0 {
+            let colors = if with_effects & 1 != 0 { &SHOWN } else { &BASE }.as_ptr().cast::<Color>();
+            // SAFETY: palette RAM has 512 entries, and a bank is 8 aligned words there and here.
+            unsafe { copy_words(BG_PALETTE.as_mut_ptr().add(entry).cast(), colors.add(entry).cast(), 8) };
         }
+        let skip = if stale & 0b1110 == 0 { 4 } else { 1 };
+        (stale, with_effects, entry) = (stale >> skip, with_effects >> skip, entry + 16 * skip);
     }
     commit::disable(Stage::Palettes);
 }

@@ -108,18 +108,30 @@ impl Mode7 {
     /// away.
     #[must_use]
     pub fn project(&self, point: Vec2<Fixed>) -> Option<Projected> {
-        let offset = |to: Fixed, from: Fixed| i64::from(to.to_bits()) - i64::from(from.to_bits());
-        let (x, y) = (offset(point.x, self.position.x), offset(point.y, self.position.y));
-        let (cos, sin) = (i64::from(self.heading.cos_q14()), i64::from(self.heading.sin_q14()));
-        let (right, ahead) = ((x * cos + y * sin) >> 14, (x * sin - y * cos) >> 14);
-        let depth = i16::try_from(ahead >> 8).ok().filter(|&depth| depth >= 2)?;
-        i16::try_from(right >> 8).ok()?;
-        let scale_q16 = ((FOCAL_LENGTH as u32) << 24) / ahead as u32;
-        let pixels = |length: i64| ((length * i64::from(scale_q16) + (1 << 23)) >> 24) as i32;
-        let below = pixels(self.height.to_bits().into());
-        let position = vec2(WIDTH / 2 + pixels(right), self.horizon.saturating_add(below));
-        Some(Projected { position, scale: Fixed::from_bits((scale_q16 as i32 + 128) >> 8), depth })
+        project(self, point)
     }
+}
+
+/// ARM code multiplies to 64 bits in one instruction.
+#[crate::iwram]
+fn project(camera: &Mode7, point: Vec2<Fixed>) -> Option<Projected> {
+    let (x, x_is_far) = point.x.to_bits().overflowing_sub(camera.position.x.to_bits());
+    let (y, y_is_far) = point.y.to_bits().overflowing_sub(camera.position.y.to_bits());
+    let (x, y) = (x as i64, y as i64);
+    let (cos, sin) = (camera.heading.cos_q14() as i64, camera.heading.sin_q14() as i64);
+    let (right, ahead) = ((x * cos + y * sin) >> 14, (x * sin - y * cos) >> 14);
+    let (aside, depth) = (right >> 8, ahead >> 8);
+    if x_is_far || y_is_far || !matches!((depth, aside), (2..=32767, -32767..=32767)) {
+        return None;
+    }
+    let scale_q16 = (((FOCAL_LENGTH as u32) << 24) / ahead as u32) as i32;
+    let across = (right as i32 as i64 * scale_q16 as i64 + (1 << 23)) >> 24;
+    let below = (camera.height.to_bits() as i64 * scale_q16 as i64 + (1 << 23)) >> 24;
+    Some(Projected {
+        position: vec2(WIDTH / 2 + across as i32, camera.horizon.saturating_add(below as i32)),
+        scale: Fixed::from_bits((scale_q16 + 128) >> 8),
+        depth: depth as i16,
+    })
 }
 
 #[inline(always)]

@@ -1,26 +1,31 @@
 //! Ready-made tables. Each fills the lines that it is given, so a slice limits it to a band.
 
 use crate::math::{Angle, Fixed, Vec2};
-use crate::video::{Color, Span, mix};
+use crate::video::{Color, FULL, Span, mix};
 
 /// Blends from colour to colour. Each stop is a line and its colour, from the top down; lines
 /// before the first and after the last have theirs, and with no stop nothing changes.
 pub fn gradient(lines: &mut [Color], stops: &[(i32, Color)]) {
-    let (Some(&(_, top)), Some(&(_, bottom))) = (stops.first(), stops.last()) else { return };
-    let mut rest = stops;
-    for (line, color) in (0..).zip(lines) {
-        while rest.get(1).is_some_and(|&(next, _)| next <= line) {
-            rest = &rest[1..];
-        }
-        *color = match *rest {
-            [(start, _), ..] if line < start => top,
-            [(start, from), (end, to), ..] => {
-                let (done, length) = (line.abs_diff(start), end.abs_diff(start));
-                mix(from, to, (done.saturating_mul(64) / length).div_ceil(2) as u8)
+    let (Some(&(first, top)), Some(&(last, bottom))) = (stops.first(), stops.last()) else { return };
+    let count = lines.len();
+    let within = |line: i32| (line.max(0) as usize).min(count);
+    lines[..within(first)].fill(top);
+    for pair in stops.windows(2) {
+        let ((start, from), (end, to)) = (pair[0], pair[1]);
+        let Some(band @ [_, ..]) = lines.get_mut(within(start)..within(end)) else { continue };
+        // In 8.24, rounded; the colour is mixed again only when the whole part changes.
+        let step = (u32::from(FULL) << 24) / end.abs_diff(start);
+        let mut level = step * start.min(0).unsigned_abs() + (1 << 23);
+        let (mut mixed_at, mut mixed) = (0, from);
+        for color in band {
+            if level >> 24 != mixed_at {
+                mixed_at = level >> 24;
+                mixed = mix(from, to, mixed_at as u8);
             }
-            _ => bottom,
-        };
+            (*color, level) = (mixed, level + step);
+        }
     }
+    lines[within(last)..].fill(bottom);
 }
 
 /// Adds a sine wave, `amplitude` pixels either way, to scroll values. Its angle is `phase` on the

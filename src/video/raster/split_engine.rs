@@ -1,9 +1,12 @@
 //! The splits that are on screen.
 
+use core::mem::offset_of;
+
 use super::LINES;
 use super::engine::{Routine, Row};
 use super::split::{MAX_SPLITS, MAX_WRITES, Write, plan};
 use super::target::PALETTE;
+use crate::hw::copy;
 use crate::rt::irq::{Atomic, Interrupt, NO_LINE, dispatcher};
 use crate::rt::{Main, State};
 use crate::video::commit::{self, Rearm, Stage};
@@ -36,20 +39,29 @@ struct Programs {
     rows: [Row; MAX_WRITES + MAX_SPLITS + 1],
 }
 
-static PROGRAMS: State<Programs> = State::new(Programs {
-    groups: [Group { then: 0, program: core::ptr::null() }; _],
-    rows: [Row::EMPTY; _],
-});
+const NO_PROGRAMS: Programs =
+    Programs { groups: [Group { then: 0, program: core::ptr::null() }; _], rows: [Row::EMPTY; _] };
+
+static PROGRAMS: State<Programs> = State::new(NO_PROGRAMS);
 /// The address of the group that comes next.
 static NEXT: Atomic<usize> = Atomic::new(0);
 
 /// Puts back what the commit set, for a frame that is shown again.
 #[crate::ewram(zeroed)]
-static UNDO: State<[Row; MAX_WRITES + 1]> = State::new([Row::EMPTY; _]);
+static UNDO: State<Undo> = State::new([Row::EMPTY; _]);
+
+type Undo = [Row; MAX_WRITES + 1];
+
+/// The next frame's `PROGRAMS` and `UNDO`, and how many rows each uses. Making them would take
+/// VBlank's time from the draw queue.
+#[crate::ewram(zeroed)]
+static PREPARED: State<(Programs, Undo, [usize; 2])> =
+    State::new((NO_PROGRAMS, [Row::EMPTY; _], [0; 2]));
 
 /// Has the commits show the plan, until it is empty.
 pub(super) fn enable() {
-    commit::enable(Stage::RasterSplits, rebuild);
+    commit::enable(Stage::PrepareSplits, prepare);
+    commit::enable(Stage::RasterSplits, install);
 }
 
 const END: Row = Row { routine: Some(end), ..Row::EMPTY };
@@ -69,19 +81,20 @@ fn committed(main: Main, write: &Write) -> u32 {
     u32::from(halfword(write.address)) | u32::from(upper) << 16
 }
 
-fn rebuild(main: Main) {
-    // SAFETY: this is VBlank, when no split runs, and the other steps of the commit wait.
-    let (Programs { groups, rows }, undo) = unsafe { (PROGRAMS.get(), UNDO.get()) };
+fn prepare(main: Main) {
+    // SAFETY: only the steps of the commit use it, one at a time.
+    let (Programs { groups, rows }, undo, lengths) = unsafe { PREPARED.get() };
+    let installed = PROGRAMS.as_ptr().wrapping_byte_add(offset_of!(Programs, rows)).cast::<Row>();
     let plan = plan(main);
     let mut control = u32::from(registers(main).committed(IO));
     let (mut group, mut line, mut used, mut undone) = (0, 0, 0, 0);
-    groups[0].program = rows.as_ptr();
+    groups[0].program = installed;
     for write in plan.writes().iter().take_while(|write| usize::from(write.line) < LINES) {
         if write.line != line {
             rows[used] = END;
             groups[group].then = u32::from(write.line) - 1;
             (group, line, used) = (group + 1, write.line, used + 1);
-            groups[group].program = &raw const rows[used];
+            groups[group].program = installed.wrapping_add(used);
         }
         let mut value = write.value;
         if write.address == IO {
@@ -93,10 +106,21 @@ fn rebuild(main: Main) {
     }
     (rows[used], undo[undone]) = (END, END);
     groups[group].then = NO_LINE.into();
+    *lengths = [used + 1, undone + 1];
+}
+
+fn install(main: Main) {
+    // SAFETY: this is VBlank, when no split runs, and the other steps of the commit wait.
+    let (programs, undo, prepared) = unsafe { (PROGRAMS.get(), UNDO.get(), PREPARED.get()) };
+    let (next, next_undo, [rows, undone]) = &*prepared;
+    copy(&mut programs.groups[..], &next.groups);
+    copy(&mut programs.rows[..*rows], &next.rows[..*rows]);
+    copy(&mut undo[..*undone], &next_undo[..*undone]);
 
     let vcount_bit = Interrupt::VCount.bit();
-    if plan.is_empty() {
+    if plan(main).is_empty() {
         dispatcher().want_for_sdk(vcount_bit, 0);
+        commit::disable(Stage::PrepareSplits);
         commit::disable(Stage::RasterSplits);
         commit::disable_rearm(Rearm::StopSplits);
         commit::disable_rearm(Rearm::StartSplits);
@@ -110,10 +134,10 @@ fn rebuild(main: Main) {
 
 /// # Safety
 ///
-/// Only for the commit, after `rebuild`.
+/// Only for the commit, after `install`.
 unsafe extern "C" fn stop() {
     dispatcher().split_line.set(NO_LINE);
-    // SAFETY: `rebuild` has made it a whole program.
+    // SAFETY: `install` has made it a whole program.
     unsafe { run(UNDO.get().as_ptr()) };
 }
 
@@ -121,7 +145,7 @@ unsafe extern "C" fn stop() {
 ///
 /// As [`stop`].
 unsafe extern "C" fn start() {
-    // SAFETY: no split runs in VBlank, and `rebuild` has made the programs whole.
+    // SAFETY: no split runs in VBlank, and `install` has made the programs whole.
     let groups = unsafe {
         let groups = &PROGRAMS.get().groups;
         run(groups[0].program);
