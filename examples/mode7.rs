@@ -12,7 +12,8 @@ use vblank::room::Object;
 use vblank::video::raster::Mode7;
 use vblank::video::{Alpha, Blend, Image};
 
-static VALLEY: RoomData = include_room!("examples/assets/mode7/valley.tmx", affine, whole, keep_indices);
+static VALLEY: RoomData =
+    include_room!("examples/assets/mode7/valley.tmx", affine, whole, keep_indices);
 static MOUNTAINS: Image = include_background!("examples/assets/mode7/mountains.png");
 static PLANE: SpriteSheet = include_sprite!("examples/assets/mode7/plane.png");
 /// A cherry and a pine, at three sizes. A line has time for only eight scaled sprites of the

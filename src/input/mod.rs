@@ -23,6 +23,7 @@ use core::marker::PhantomData;
 pub use key::Key;
 
 use crate::hw::{masked, mmio};
+use crate::math::{Vec2, vec2};
 
 /// The ten keys of the console, and what they were doing when last polled.
 #[derive(Debug)]
@@ -157,6 +158,13 @@ impl Keys {
     #[must_use]
     pub const fn y(self) -> i32 {
         self.axis(Key::UP, Key::DOWN)
+    }
+
+    /// Both of [`x`](Self::x) and [`y`](Self::y).
+    #[inline]
+    #[must_use]
+    pub const fn direction(self) -> Vec2<i32> {
+        vec2(self.x(), self.y())
     }
 }
 

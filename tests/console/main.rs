@@ -7,8 +7,8 @@
 mod heap;
 mod irq;
 mod manual;
-mod mixing;
 mod math;
+mod mixing;
 mod peripherals;
 mod sharing;
 mod start;

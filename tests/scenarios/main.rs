@@ -7,10 +7,10 @@
 
 mod checks;
 mod harness;
-mod routines;
 mod layers;
 mod raster;
 mod raster_values;
+mod routines;
 mod runtime;
 mod sprite_art;
 mod sprites;

@@ -64,12 +64,16 @@ pub(in crate::video) fn committed(main: Main, entry: usize) -> *const Color {
 
 fn upload(main: Main) {
     let banks = BANKS.get(main);
-    let (mut stale, mut with_effects, mut entry) = (banks.stale.take(), banks.with_effects.get(), 0);
+    let (mut stale, mut with_effects, mut entry) =
+        (banks.stale.take(), banks.with_effects.get(), 0);
     while stale != 0 {
         if stale & 1 != 0 {
-            let colors = if with_effects & 1 != 0 { &SHOWN } else { &BASE }.as_ptr().cast::<Color>();
+            let colors =
+                if with_effects & 1 != 0 { &SHOWN } else { &BASE }.as_ptr().cast::<Color>();
             // SAFETY: palette RAM has 512 entries, and a bank is 8 aligned words there and here.
-            unsafe { copy_words(BG_PALETTE.as_mut_ptr().add(entry).cast(), colors.add(entry).cast(), 8) };
+            unsafe {
+                copy_words(BG_PALETTE.as_mut_ptr().add(entry).cast(), colors.add(entry).cast(), 8)
+            };
         }
         let skip = if stale & 0b1110 == 0 { 4 } else { 1 };
         (stale, with_effects, entry) = (stale >> skip, with_effects >> skip, entry + 16 * skip);

@@ -6,7 +6,9 @@ use crate::video::{Color, FULL, Span, mix};
 /// Blends from colour to colour. Each stop is a line and its colour, from the top down; lines
 /// before the first and after the last have theirs, and with no stop nothing changes.
 pub fn gradient(lines: &mut [Color], stops: &[(i32, Color)]) {
-    let (Some(&(first, top)), Some(&(last, bottom))) = (stops.first(), stops.last()) else { return };
+    let (Some(&(first, top)), Some(&(last, bottom))) = (stops.first(), stops.last()) else {
+        return;
+    };
     let count = lines.len();
     let within = |line: i32| (line.max(0) as usize).min(count);
     lines[..within(first)].fill(top);

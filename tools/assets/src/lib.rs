@@ -5,9 +5,9 @@
 
 pub mod art;
 mod aseprite;
+pub mod audio;
 pub mod background;
 pub mod bitmap;
-pub mod audio;
 mod error;
 mod files;
 pub mod font;

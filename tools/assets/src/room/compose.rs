@@ -207,8 +207,7 @@ impl<'a> Composer<'a> {
     /// The tile, if `stack` is one flipped tile that fills its cell and the room can flip that.
     fn flipped_whole(&self, stack: u32) -> Option<u32> {
         let Stack { below: 0, stamp, shift: [0, 0] } = self.stacks[stack] else { return None };
-        let (gid, stamp) =
-            self.stamps.get(stamp as usize).filter(|_| !self.affine)?;
+        let (gid, stamp) = self.stamps.get(stamp as usize).filter(|_| !self.affine)?;
         let fills =
             stamp.views.iter().all(|view| view.corner == [0; 2] && view.size == self.map.cell_size);
         (fills && gid & (FLIP_X | FLIP_Y) != 0).then_some(*gid)
