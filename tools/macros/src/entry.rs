@@ -26,9 +26,6 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
         const _: () = {
             #[unsafe(export_name = "__vblank_main")]
             extern "C" fn __vblank_main() -> ! {
-                // SAFETY: start-up calls this once, and nothing else can.
-                #[allow(unused_variables)]
-                let gba = unsafe { ::vblank::Gba::steal() };
                 #body
             }
             #marker
@@ -36,12 +33,13 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
     })
 }
 
-/// Calls the function, with `gba` if it takes that.
+/// Calls the function, with the `Gba` if it takes that.
 pub fn call(signature: &Signature) -> Result<TokenStream> {
     let name = &signature.ident;
     match signature.inputs.len() {
         0 => Ok(quote!(#name())),
-        1 => Ok(quote!(#name(gba))),
+        // SAFETY: start-up makes one such call, and nothing else can.
+        1 => Ok(quote!(#name(unsafe { ::vblank::Gba::steal() }))),
         _ => Err(Error::new_spanned(&signature.inputs, "take `gba: Gba`, or nothing")),
     }
 }

@@ -43,9 +43,6 @@ pub fn expand(arguments: TokenStream, mut test: ItemFn) -> Result<TokenStream> {
         #[cfg(test)]
         const _: () = {
             extern "C" fn __vblank_test() -> ! {
-                // SAFETY: start-up calls this once, in place of `main`, and nothing else can.
-                #[allow(unused_variables)]
-                let gba = unsafe { ::vblank::Gba::steal() };
                 #body
             }
             #record
