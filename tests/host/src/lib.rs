@@ -5,11 +5,14 @@
 
 pub mod workloads;
 
+mod compiler;
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
+pub use compiler::{assert_refused, diagnostics};
 pub use vblank_emu::*;
 
 /// The root of the repository.

@@ -9,6 +9,7 @@ mod manual;
 mod mednafen;
 mod raster;
 mod raster_bars;
+mod refused;
 mod routines;
 mod runtime;
 mod saves;

@@ -1,0 +1,18 @@
+//! Misuse does not compile, and the message says why. The cases are in `tests/refused`.
+
+use vblank_host_tests::assert_refused;
+
+#[test]
+fn misuse_of_the_hardware() {
+    assert_refused("hardware");
+}
+
+#[test]
+fn sizes_that_the_hardware_cannot_take() {
+    assert_refused("hardware_sizes");
+}
+
+#[test]
+fn misuse_of_the_attributes() {
+    assert_refused("attributes");
+}
