@@ -10,9 +10,10 @@ MEMORY {
   rom   (rx)  : ORIGIN = 0x08000000, LENGTH = 96M
 }
 
-/* The top of IWRAM is the BIOS's. Below it, 24 bytes of IRQ stack for each of 14 nested sources. */
-__irq_stack_top = 0x03007FA0;
-__stack_top = 0x03007E00;
+/* Interrupts nest 15 deep at most. Below 0x03007FE0, each level has 16 bytes for a BIOS call in
+   progress, and then 24 of IRQ stack; a split takes 12 more. */
+__irq_stack_top = 0x03007EF0;
+__stack_top = 0x03007D70;
 
 /* Override with `-Clink-arg=--defsym=__stack_reserve=BYTES`, ahead of `-Clink-arg=-Tlinker.ld`. */
 PROVIDE(__stack_reserve = 4096);

@@ -19,7 +19,7 @@ pub mod save;
 pub mod video;
 
 pub use peripherals::Gba;
-pub use rt::Error;
+pub use rt::error::Error;
 pub use vblank_macros::{entry, ewram, iwram, test};
 pub use vblank_macros::{
     include_background, include_bitmap, include_colors, include_font, include_sprite,

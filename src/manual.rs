@@ -8,8 +8,8 @@ macro_rules! pages {
 }
 
 pages! {
+    hardware = "docs/hardware.md",
     math = "docs/math.md",
     events = "docs/events.md",
-    hardware = "docs/hardware.md",
     saves = "docs/saves.md",
 }

@@ -3,7 +3,7 @@
 //! Unlike DMA they need no channel and let interrupts in: while an HBlank or VCount interrupt is
 //! on, the longest instruction moves four words.
 
-use super::dma::Destination;
+use super::mmio::{Safe, VolBlock, VolRegion};
 
 #[cfg(target_os = "none")]
 core::arch::global_asm!(include_str!("block.s"), options(raw));
@@ -21,6 +21,37 @@ super::asm_routines! {
 
     /// Stores `value` in `count` halfwords, which must be valid and aligned.
     pub(crate) fn fill_halfwords(to: *mut u16, value: u16, count: usize) = "__vblank_fill_halfwords";
+}
+
+/// Memory that a copy or fill can write: a slice, an array, or video memory.
+pub trait Destination<T>: sealed::Sealed<T> {}
+
+mod sealed {
+    pub trait Sealed<T> {
+        /// Elements that are aligned, and may be written for as long as `self` could be.
+        fn into_raw(self) -> *mut [T];
+    }
+}
+
+macro_rules! destinations {
+    ($([$($generics:tt)*] $kind:ty, |$to:ident| $raw:expr;)*) => {$(
+        impl<T, $($generics)*> Destination<T> for $kind {}
+
+        impl<T, $($generics)*> sealed::Sealed<T> for $kind {
+            #[inline(always)]
+            fn into_raw(self) -> *mut [T] {
+                let $to = self;
+                $raw
+            }
+        }
+    )*};
+}
+
+destinations! {
+    [] &mut [T], |slice| slice;
+    [const C: usize] &mut [T; C], |array| array;
+    [R] VolRegion<T, R, Safe>, |region| region.as_slice_mut_ptr();
+    [R, const C: usize] VolBlock<T, R, Safe, C>, |block| block.as_slice_mut_ptr();
 }
 
 /// Copies `from` to `to`, which may be video memory. Elements must be aligned to 2 or 4 bytes.

@@ -13,19 +13,9 @@
 //! gba.dma3.copy(VRAM.as_region().sub_slice(..240), &line);
 //! # }
 //! ```
-//!
-//! DMA cannot move single bytes:
-//!
-//! ```compile_fail,E0080
-//! let copy: fn(&mut vblank::Gba) = |gba| gba.dma3.copy(&mut [0_u8; 4], &[1; 4]);
-//! # std::hint::black_box(copy);
-//! ```
 
-pub use voladdress::VolRegion;
-
-use super::mmio::{self, Safe, VolBlock};
 use super::types::DmaControl;
-use super::{barrier, block, masked};
+use super::{Destination, barrier, block, masked, mmio};
 
 /// The most bytes that move with interrupts kept waiting: at most 1,600 cycles, EWRAM to EWRAM.
 const PIECE: usize = 512;
@@ -33,37 +23,6 @@ const PIECE: usize = 512;
 /// DMA channel `N`, 1 to 3. Whoever has it, or a `&mut` to it, may use that channel's registers.
 #[derive(Debug)]
 pub struct Dma<const N: usize>(());
-
-/// Memory that a copy or fill can write: a slice, an array, or video memory.
-pub trait Destination<T>: sealed::Sealed<T> {}
-
-mod sealed {
-    pub trait Sealed<T> {
-        /// Elements that are aligned, and may be written for as long as `self` could be.
-        fn into_raw(self) -> *mut [T];
-    }
-}
-
-macro_rules! destinations {
-    ($([$($generics:tt)*] $kind:ty, |$to:ident| $raw:expr;)*) => {$(
-        impl<T, $($generics)*> Destination<T> for $kind {}
-
-        impl<T, $($generics)*> sealed::Sealed<T> for $kind {
-            #[inline(always)]
-            fn into_raw(self) -> *mut [T] {
-                let $to = self;
-                $raw
-            }
-        }
-    )*};
-}
-
-destinations! {
-    [] &mut [T], |slice| slice;
-    [const C: usize] &mut [T; C], |array| array;
-    [R] VolRegion<T, R, Safe>, |region| region.as_slice_mut_ptr();
-    [R, const C: usize] VolBlock<T, R, Safe, C>, |block| block.as_slice_mut_ptr();
-}
 
 impl<const N: usize> Dma<N> {
     /// # Safety

@@ -19,7 +19,7 @@
 //! VRAM.index(0).write(1_u16);
 //! ```
 
-pub use voladdress::{Safe, Unsafe, VolAddress, VolBlock, VolSeries};
+pub use voladdress::{Safe, Unsafe, VolAddress, VolBlock, VolRegion, VolSeries};
 
 use super::types::*;
 use crate::math::{Fixed, Fixed16};

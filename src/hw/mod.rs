@@ -11,7 +11,7 @@ pub mod mmio;
 pub mod timer;
 pub mod types;
 
-pub use block::{copy, fill};
+pub use block::{Destination, copy, fill};
 pub(crate) use mask::masked;
 
 /// Stops the compiler moving memory accesses across this point.

@@ -69,7 +69,8 @@ impl Span {
     /// No pixels.
     pub const EMPTY: Self = Self(0);
 
-    /// The pixels `start..end`, clipped to the screen's width.
+    /// The pixels `start..end`, clipped to the screen's width. For lines, clip `end` to 160 first:
+    /// on a console, a window that ends on no line never closes.
     ///
     /// A reversed range is empty: references disagree on what hardware makes of one.
     #[inline(always)]

@@ -35,7 +35,7 @@ static HEAP: Heap = Heap;
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let block = POOL.lock(|pool| {
+        let block = with_pool(|pool| {
             if !pool.has_memory {
                 pool.has_memory = true;
                 // SAFETY: nothing else uses EWRAM above the statics, and this happens once.
@@ -49,12 +49,17 @@ unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         // SAFETY: the caller had `block` from `alloc`, with this layout.
-        POOL.lock(|pool| unsafe {
+        with_pool(|pool| unsafe {
             pool.tlsf.deallocate(NonNull::new_unchecked(block), layout.align());
         });
     }
 
     // `realloc` is the default one, which copies outside the lock.
+}
+
+#[inline]
+fn with_pool<R>(f: impl FnOnce(&mut Pool) -> R) -> R {
+    POOL.try_lock(f).expect("the HBlank and VCount handlers must not use the heap")
 }
 
 fn free_ewram() -> NonNull<[u8]> {

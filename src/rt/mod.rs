@@ -1,7 +1,7 @@
 //! The runtime: start-up, interrupts, logging and panics, and fast versions of the routines that
 //! the compiler calls to copy, fill, divide and multiply.
 
-mod error;
+pub(crate) mod error;
 #[cfg(all(feature = "alloc", target_os = "none"))]
 mod heap;
 pub mod irq;
@@ -12,7 +12,7 @@ mod state;
 #[doc(hidden)]
 pub mod test;
 
-pub use error::Error;
+use error::Error;
 pub(crate) use state::{Main, MainOnly, State};
 
 #[cfg(target_os = "none")]

@@ -98,3 +98,16 @@ fn hblank_is_never_kept_waiting(mut gba: Gba) -> Result<(), Error> {
     assert!(LINES.get() > 228);
     Ok(())
 }
+
+#[vblank::test]
+#[should_panic(expected = "must not use the heap")]
+fn an_hblank_handler_that_meets_the_game_in_the_heap_panics() {
+    static LINES: Atomic<u32> = Atomic::new(0);
+    let allocate_now_and_then = || {
+        if LINES.update(|lines| lines + 1).is_multiple_of(16) {
+            black_box(Box::new(1));
+        }
+    };
+    irq::attach(Interrupt::HBlank, allocate_now_and_then).unwrap();
+    churn(200);
+}

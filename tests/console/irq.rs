@@ -248,6 +248,30 @@ fn handlers_nest_eleven_deep(mut gba: Gba) -> Result<(), Error> {
     Ok(())
 }
 
+/// The BIOS keeps each call on a stack of its own, where it leaves room for only four.
+#[vblank::test]
+fn handlers_may_wait_inside_each_other(mut gba: Gba) -> Result<(), Error> {
+    macro_rules! chain {
+        ($($source:ident $next:ident),+) => {$(
+            irq::attach($source, || {
+                irq::detach($source);
+                irq::wait($next);
+                bump($source);
+            })?;
+        )+};
+    }
+    irq::set_vcount_line(100)?;
+    irq::wait(VBlank);
+    chain!(Timer0 Timer1, Timer1 Timer2, Timer2 Timer3, Timer3 VCount, VCount VBlank);
+    gba.timer0.start(Period::from_cycles(20_000));
+    gba.timer1.start(Period::from_cycles(30_000));
+    gba.timer2.start(Period::from_cycles(40_000));
+    gba.timer3.start(Period::from_cycles(50_000));
+    irq::wait(Timer0);
+    assert_eq!([Timer0, Timer1, Timer2, Timer3, VCount].map(count), [1; 5]);
+    Ok(())
+}
+
 core::arch::global_asm!(include_str!("storm.s"), options(raw));
 
 unsafe extern "C" {

@@ -103,6 +103,8 @@ impl core::error::Error for InterruptError {}
 
 /// Calls `handler` on every interrupt from `source`, and enables it, in the peripheral too.
 ///
+/// Raster effects program DMA 0, and the mixer DMA 1, DMA 2 and timer 0, with their interrupts off.
+///
 /// # Errors
 ///
 /// If `source` has a handler already.
@@ -167,7 +169,8 @@ pub fn set_vcount_line(line: u16) -> Result<(), InterruptError> {
     Ok(())
 }
 
-/// Halts until the next interrupt from `source` has been handled. It needs no handler.
+/// Halts until the next interrupt from `source` has been handled. It needs no handler, but it
+/// waits for ever for a timer that is stopped, or for VCount with no [line](set_vcount_line).
 ///
 /// # Panics
 ///

@@ -54,6 +54,10 @@ impl<T: Copy> Atomic<T> {
     /// Replaces the value.
     #[inline(always)]
     pub fn set(&self, value: T) {
+        if size_of::<T>() == 4 {
+            // It may be a reference, whose target must be written before a handler can follow it.
+            barrier();
+        }
         let to = self.0.get();
         // SAFETY: as in `get`.
         unsafe {
@@ -125,7 +129,13 @@ impl<T> Shared<T> {
     #[inline]
     #[track_caller]
     pub fn lock<R>(&self, f: impl FnOnce(&mut T) -> R) -> R {
-        let result = dispatcher().hold(self.sources, || {
+        self.try_lock(f)
+            .expect("Shared is locked already: list this handler's source in Shared::new")
+    }
+
+    #[inline]
+    pub(crate) fn try_lock<R>(&self, f: impl FnOnce(&mut T) -> R) -> Option<R> {
+        dispatcher().hold(self.sources, || {
             // A handler that comes between these two lines has unlocked again by the second.
             if self.locked.get() {
                 return None;
@@ -137,8 +147,7 @@ impl<T> Shared<T> {
             barrier();
             self.locked.set(false);
             Some(result)
-        });
-        result.expect("Shared is locked already: list this handler's source in Shared::new")
+        })
     }
 }
 

@@ -58,13 +58,16 @@ pub fn diagnostics(source: &str) -> Vec<String> {
         .unwrap();
     write!(rustc.stdin.take().unwrap(), "#![no_std] {source}").unwrap();
     let is_about_code = |it: &Value| {
-        let summary = it["message"].as_str().is_some_and(|text| {
-            text.starts_with("aborting due to") || text.ends_with(" emitted")
-        });
+        let summary = it["message"]
+            .as_str()
+            .is_some_and(|text| text.starts_with("aborting due to") || text.ends_with(" emitted"));
         (it["level"] == "error" || it["level"] == "warning") && !summary
     };
     let rendered = |it: Value| it["rendered"].as_str().unwrap().to_owned();
-    messages(&rustc.wait_with_output().unwrap().stderr).filter(is_about_code).map(rendered).collect()
+    messages(&rustc.wait_with_output().unwrap().stderr)
+        .filter(is_about_code)
+        .map(rendered)
+        .collect()
 }
 
 fn messages(json: &[u8]) -> impl Iterator<Item = Value> {

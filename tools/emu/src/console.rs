@@ -6,7 +6,7 @@ use std::{fmt, mem};
 use crate::error::or_fail;
 use crate::runner::{Body, Event, Request, Runner};
 use crate::symbols::Backtrace;
-use crate::{Check, Error, Fault, Frame, Frames, Keys, Location, Log, Picture, Rom, Sample};
+use crate::{Check, Error, Fault, Frame, Frames, Key, Location, Log, Picture, Rom, Sample};
 
 const IWRAM: u32 = 0x0300_0000;
 /// Where the BIOS starts the main stack.
@@ -27,7 +27,7 @@ pub struct Console {
     allowed: HashSet<Check>,
     first_failures: HashMap<Check, Failure>,
     stack_top: u32,
-    keys: Keys,
+    keys: Key,
     frame: u32,
     logs: Vec<Log>,
     /// How many of `logs` a wait has looked at.
@@ -54,7 +54,7 @@ impl Console {
             allowed: HashSet::new(),
             stack_top: stack_top.unwrap_or(BIOS_STACK_TOP),
             first_failures: HashMap::new(),
-            keys: Keys::NONE,
+            keys: Key::NONE,
             frame: 0,
             logs: Vec::new(),
             logs_awaited: 0,
@@ -76,13 +76,13 @@ impl Console {
     }
 
     /// Holds exactly `keys` from the next frame on.
-    pub fn hold(&mut self, keys: Keys) {
+    pub fn hold(&mut self, keys: Key) {
         self.keys = keys;
     }
 
     /// Runs a frame with `keys` held too, and another without them.
     #[track_caller]
-    pub fn press(&mut self, keys: Keys) {
+    pub fn press(&mut self, keys: Key) {
         let held = self.keys;
         self.hold(held | keys);
         self.step();

@@ -6,15 +6,15 @@ use std::str::FromStr;
 
 use crate::Error;
 
-/// A set of keys. Combine them with `|`, or parse `"a+up"`.
+/// A key, or several joined with `|` or parsed from `"a+up"`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Keys(u16);
+pub struct Key(u16);
 
 /// In the order of KEYINPUT's bits.
 const NAMES: [&str; 10] = ["a", "b", "select", "start", "right", "left", "up", "down", "r", "l"];
 
 #[allow(missing_docs)]
-impl Keys {
+impl Key {
     pub const NONE: Self = Self(0);
     pub const A: Self = Self(1 << 0);
     pub const B: Self = Self(1 << 1);
@@ -38,7 +38,7 @@ impl Keys {
     }
 }
 
-impl BitOr for Keys {
+impl BitOr for Key {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
@@ -46,7 +46,7 @@ impl BitOr for Keys {
     }
 }
 
-impl FromStr for Keys {
+impl FromStr for Key {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
@@ -63,12 +63,12 @@ impl FromStr for Keys {
 /// Which keys are held from which frame on: `"60:a+up,70:"` holds A and Up from frame 60, and lets
 /// go at frame 70.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct KeyScript(BTreeMap<u32, Keys>);
+pub struct KeyScript(BTreeMap<u32, Key>);
 
 impl KeyScript {
     /// The keys held during `frame`.
-    pub fn at(&self, frame: u32) -> Keys {
-        self.0.range(..=frame).next_back().map_or(Keys::NONE, |(_, &keys)| keys)
+    pub fn at(&self, frame: u32) -> Key {
+        self.0.range(..=frame).next_back().map_or(Key::NONE, |(_, &keys)| keys)
     }
 }
 
@@ -98,9 +98,9 @@ mod tests {
     #[test]
     fn keys_stay_held_until_the_next_change() {
         let script: KeyScript = "70:, 60: A + up ,90:l,".parse().unwrap();
-        let both = Keys::A | Keys::UP;
+        let both = Key::A | Key::UP;
         let held = [0, 59, 60, 69, 70, 90, u32::MAX].map(|frame| script.at(frame));
-        assert_eq!(held, [Keys::NONE, Keys::NONE, both, both, Keys::NONE, Keys::L, Keys::L]);
+        assert_eq!(held, [Key::NONE, Key::NONE, both, both, Key::NONE, Key::L, Key::L]);
     }
 
     #[test]

@@ -2,11 +2,11 @@
 //! punish and an emulator forgives.
 //!
 //! ```no_run
-//! use vblank_emu::{Keys, Rom, build, rgb};
+//! use vblank_emu::{Key, Rom, build, rgb};
 //!
 //! let mut gba = Rom::open(build("../game", &["--release"])?)?.boot()?;
 //! gba.run_until_log("title", 60);
-//! gba.press(Keys::START);
+//! gba.press(Key::START);
 //! assert!(gba.run(120).worst_busy() < 100_000);
 //! assert_eq!(gba.picture().pixel(120, 80), rgb(31, 0, 0));
 //! # Ok::<(), vblank_emu::Error>(())
@@ -35,7 +35,7 @@ pub use check::{Check, Fault};
 pub use console::Console;
 pub use error::Error;
 pub use frame::{Frame, Frames};
-pub use keys::{KeyScript, Keys};
+pub use keys::{Key, Key as Keys, KeyScript};
 pub use log::{Level, Log};
 pub use picture::{Picture, rgb};
 pub use profile::Sample;

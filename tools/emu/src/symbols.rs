@@ -82,8 +82,9 @@ impl Symbols {
         let mut symbols = Self::default();
         for symbol in elf.symbols() {
             let name = symbol.name()?;
-            // `$a`, `$t` and `$d` only mark what is ARM, Thumb and data.
-            if name.starts_with('$') || symbol.kind() == SymbolKind::File {
+            // `$a`, `$t` and `$d` only mark what is ARM, Thumb and data. Below EWRAM are file
+            // names, and notes that are not in the ROM.
+            if name.starts_with('$') || symbol.address() < 0x0200_0000 {
                 continue;
             }
             let is_function = symbol.kind() == SymbolKind::Text;

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use vblank_host_tests::{Console, Frame, Keys, Rom, Sample, scenario, test_elf};
+use vblank_host_tests::{Console, Frame, Key, Rom, Sample, scenario, test_elf};
 
 fn known_work() -> Console {
     let mut gba = scenario("harness::known_work");
@@ -33,8 +33,8 @@ fn each_key_reaches_the_next_picture() {
         gba.step();
         assert_eq!(gba.picture().pixels(), [1 << bit; 240 * 160], "{name}");
     }
-    gba.press(Keys::A);
-    assert_eq!(gba.picture().pixel(0, 0), Keys::L.bits());
+    gba.press(Key::A);
+    assert_eq!(gba.picture().pixel(0, 0), Key::L.bits());
 }
 
 #[test]

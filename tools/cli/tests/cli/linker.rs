@@ -12,7 +12,7 @@ fn check_limit(section: &str, room: usize, message: &str) {
 #[test]
 fn iwram_keeps_room_for_the_stacks() {
     for section in [".iwram.data", ".bss"] {
-        check_limit(section, 0x7E00 - 4096, "vblank: IWRAM is full");
+        check_limit(section, 0x7D70 - 4096, "vblank: IWRAM is full");
     }
 }
 
@@ -21,8 +21,8 @@ fn a_game_may_reserve_more_stack() {
     let folder = folder();
     let flags = ["-Clink-arg=--defsym=__stack_reserve=8192"];
     let link = |size| link(folder.path(), &filler("DATA", ".bss", size), &flags);
-    link(0x7E00 - 8192).passes();
-    link(0x7E00 - 8191).fails_with("vblank: IWRAM is full");
+    link(0x7D70 - 8192).passes();
+    link(0x7D70 - 8191).fails_with("vblank: IWRAM is full");
 }
 
 #[test]

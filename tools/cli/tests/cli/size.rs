@@ -32,7 +32,7 @@ fn regions_and_symbols_have_their_sizes() {
     let said = vblank(&folder, &["size", "tiny", "--top=1"]).passes();
     let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
     assert_has(&words, &format!("ROM {} 33554432 0.0% padded to 524288", 196 + 3000 + 1024));
-    assert_has(&words, &format!("IWRAM 8192 32768 25.0% leaves {} for the stack", 0x7E00 - 8192));
+    assert_has(&words, &format!("IWRAM 8192 32768 25.0% leaves {} for the stack", 0x7D70 - 8192));
     assert_has(&words, "EWRAM 65536 262144 25.0%");
     assert_has(&words, "ROM 3000 tiny::TABLE Largest symbols in IWRAM 7168 tiny::SCRATCH Largest");
     assert!(words.ends_with("EWRAM 65536 tiny::LEVEL"), "{said}");
