@@ -103,6 +103,12 @@ impl Camera {
         self.y.position = self.y.clamp(target.y - HEIGHT / 2);
     }
 
+    /// Jumps by `pixels`, as far as the bounds allow: for a view that follows nothing.
+    pub fn move_by(&mut self, pixels: Vec2<i32>) {
+        self.x.position = self.x.clamp(self.x.position.saturating_add(pixels.x));
+        self.y.position = self.y.clamp(self.y.position.saturating_add(pixels.y));
+    }
+
     /// Shakes by up to `pixels`, dying down over `frames` calls of [`follow`](Self::follow).
     pub fn shake(&mut self, pixels: u8, frames: u16) {
         let reach = if frames == 0 { 0 } else { u32::from(pixels) << 8 };

@@ -3,6 +3,9 @@
 mod boss_flash;
 mod card_flip;
 mod hud_split;
+mod map;
+mod room_loading;
+mod rotation;
 mod save_counter;
 
 use vblank_assets::Files;
