@@ -9,6 +9,8 @@ macro_rules! pages {
 
 pages! {
     hardware = "docs/hardware.md",
+    frames = "docs/frames.md",
+    raster = "docs/raster.md",
     math = "docs/math.md",
     events = "docs/events.md",
     saves = "docs/saves.md",

@@ -3,6 +3,7 @@
 mod benches;
 mod budgets;
 mod checks;
+mod demos;
 mod emulator;
 mod layers;
 mod manual;
@@ -13,5 +14,4 @@ mod refused;
 mod routines;
 mod runtime;
 mod saves;
-mod demos;
 mod sprites;

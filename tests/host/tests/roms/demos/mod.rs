@@ -6,7 +6,9 @@ mod hud_split;
 mod map;
 mod room_loading;
 mod rotation;
+mod mode7;
 mod save_counter;
+mod water;
 
 use vblank_assets::Files;
 use vblank_assets::image::{CLEAR, Image};
