@@ -105,14 +105,14 @@ fn main(mut gba: Gba) -> Result<(), Error> {
 
     let mut camera = Mode7::new(fixed!(32), HORIZON);
     camera.position = vec2(fixed!(440), fixed!(600));
-    let (mut speed, mut turning, mut cruising) = (Fixed::ZERO, Fixed::ZERO, true);
+    let (mut speed, mut turning, mut cruising) = (Fixed::ZERO, 0_i32, true);
     loop {
         let keys = gba.keys.poll();
         cruising &= keys.down() == Key::NONE;
         let throttle = if cruising { 1 } else { -2 * keys.y() };
         speed += (Fixed::from(throttle) - speed) / 16;
-        turning += (Fixed::from(keys.x()) - turning) / 8;
-        camera.heading += Angle::from_turns(turning / 256);
+        turning += (12 * keys.x() - turning).signum();
+        camera.heading += Angle::from_degrees(1) / 10 * turning;
         camera.position += camera.forward() * speed;
         camera.height += Fixed::from(keys.axis(Key::B, Key::A)) / 2;
         camera.height = camera.height.clamp(fixed!(24), fixed!(96));
@@ -121,7 +121,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         fog.redraw(|lines| thicken(lines, &camera));
         // Three times round the picture in a turn is about as fast as the floor moves.
         mountains.set_scroll(vec2((3 * 512 * i32::from(camera.heading.to_bits())) >> 16, 0));
-        let bank = Transform::IDENTITY.rotate(Angle::from_turns(turning / 12));
+        let bank = Transform::IDENTITY.rotate(Angle::from_degrees(2) * turning);
         display.draw(plane.at(vec2(104, 112)).transform(bank.matrix()?))?;
         for tree in VALLEY.objects() {
             trees.draw(display, &camera, tree)?;

@@ -224,6 +224,7 @@ impl Slot {
 }
 
 impl Drop for Slot {
+    #[inline(never)]
     fn drop(&mut self) {
         self.change_use(IN_USE.get(self.main).get().without(self.index()), false);
     }

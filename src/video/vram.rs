@@ -70,6 +70,7 @@ impl Clone for Vram {
 }
 
 impl Drop for Vram {
+    #[inline(never)]
     fn drop(&mut self) {
         blocks(self.main).add_owners(self.start(), -1);
         commit::enable(Stage::ReclaimVram, reclaim);

@@ -235,6 +235,7 @@ impl Clone for Palette {
 }
 
 impl Drop for Palette {
+    #[inline(never)]
     fn drop(&mut self) {
         let mut owners = owners(self.main);
         if owners.add_owners(self.start.into(), -1) == 0 {

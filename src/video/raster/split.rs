@@ -236,6 +236,7 @@ impl Split {
 }
 
 impl Drop for Split {
+    #[inline(never)]
     fn drop(&mut self) {
         let mut plan = PLAN.get(self.main).borrow_mut();
         plan.move_split(self.number, u8::MAX);

@@ -100,7 +100,7 @@ fn place(main: Main, placed: &Placed<'_>) -> Result<(), DrawError> {
         Some((matrix, place_affine)) => place_affine(frame, placed, picture, base, matrix),
     };
     if let (Ok(()), Some(stream), true) = (result, &sprite.stream, frame.count.get() != count) {
-        result = sprite.stream_picture(stream, placed.picture);
+        result = (stream.send)(sprite, stream, placed.picture);
     }
     if result.is_err() {
         frame.count.set(count);

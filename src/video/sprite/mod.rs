@@ -62,6 +62,8 @@ struct Plain {
 
 #[derive(Debug)]
 struct Stream {
+    /// `stream_picture`. Calling it through here keeps it out of games that stream nothing.
+    send: fn(&Sprite, &Stream, usize) -> Result<(), DrawError>,
     picture: Cell<Option<usize>>,
     /// The number of the latest commit that was given this sprite.
     drawn_for: Cell<Option<u32>>,
@@ -118,7 +120,11 @@ impl Sprite {
     ) -> Result<Self, VideoError> {
         sheet.tiles.pixels().words().ok_or(VideoError::Compressed)?;
         let mut sprite = Self::reserve(display, sheet, palette, sheet.largest_picture.into())?;
-        sprite.stream = Some(Stream { picture: Cell::new(None), drawn_for: Cell::new(None) });
+        sprite.stream = Some(Stream {
+            send: Self::stream_picture,
+            picture: Cell::new(None),
+            drawn_for: Cell::new(None),
+        });
         Ok(sprite)
     }
 
@@ -166,7 +172,6 @@ impl Sprite {
     }
 
     /// Has a streamed sprite's tiles hold `index` from the next commit on.
-    #[inline(never)]
     fn stream_picture(&self, stream: &Stream, index: usize) -> Result<(), DrawError> {
         let commit = Some(FRAMES.log.get(self.vram.main).commits.get());
         if stream.picture.get() != Some(index) {
@@ -190,6 +195,7 @@ impl Sprite {
 }
 
 impl Drop for Sprite {
+    #[inline(never)]
     fn drop(&mut self) {
         let first = self.vram.start() - SPRITES_START;
         oam::frame(self.vram.main).withdraw(first..first + self.vram.len());

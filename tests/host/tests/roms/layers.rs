@@ -1,15 +1,15 @@
 //! Backgrounds, bitmaps, windows, blending and mosaic against what each case describes.
 
-use vblank_host_tests::{Console, Keys, Picture, scenario};
+use vblank_host_tests::{Console, Key, Picture, scenario};
 
 #[track_caller]
 fn assert_next(gba: &mut Console, pixel: impl Fn(i32, i32) -> i32) {
     gba.run_until_log("shown", 200);
     gba.run(2);
     gba.picture().assert_matches(&Picture::from_fn(|x, y| pixel(x as i32, y as i32) as u16));
-    gba.hold(Keys::A);
+    gba.hold(Key::A);
     gba.step();
-    gba.hold(Keys::NONE);
+    gba.hold(Key::NONE);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 mod values;
 
 use values::{GAME_LINE, HUD_LINE, affine_pixel, color, regular_pixel};
-use vblank_host_tests::{Console, Keys, Picture, scenario};
+use vblank_host_tests::{Console, Key, Picture, scenario};
 
 fn combined(tick: i32) -> Picture {
     Picture::from_fn(|x, line| {
@@ -41,7 +41,7 @@ fn four_effects_and_three_splits_are_exact_also_through_overruns() {
     let mut gba = boot("raster::combined");
     let mut ticks = Vec::new();
     for frame in 0..200 {
-        gba.hold(if (20..50).contains(&frame) { Keys::B } else { Keys::NONE });
+        gba.hold(if (20..50).contains(&frame) { Key::B } else { Key::NONE });
         let before = counts(&mut gba);
         gba.step();
         let tick = gba.read_static("RASTER_TICK");
@@ -66,7 +66,7 @@ fn four_effects_and_three_splits_are_exact_also_through_overruns() {
 fn dropping_the_effects_brings_the_plain_picture_back() {
     let mut gba = boot("raster::combined");
     gba.run(60);
-    gba.press(Keys::A);
+    gba.press(Key::A);
     gba.run(2);
     gba.picture().assert_matches(&Picture::from_fn(|x, y| {
         match (regular_pixel(x as i32, y as i32), affine_pixel(x as i32, y as i32)) {

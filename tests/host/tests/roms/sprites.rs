@@ -4,7 +4,7 @@
 mod art;
 
 use art::{COLORS_16, COLORS_256, Draw, PICTURES, PLAIN, Part, SIZE, STREAMED, WORDS};
-use vblank_host_tests::{Console, Keys, Picture, example, is_release, scenario};
+use vblank_host_tests::{Console, Key, Picture, example, is_release, scenario};
 
 struct Noise(u64);
 
@@ -191,7 +191,7 @@ fn a_streamed_sprite_shows_one_picture_a_frame() {
 #[test]
 fn with_flicker_384_sprites_take_turns() {
     let mut gba = boot();
-    gba.hold(Keys::SELECT);
+    gba.hold(Key::SELECT);
     let draws: Vec<_> = (0..385).map(|n| plain(n % 20 * 12, n / 20 * 8)).collect();
     assert_eq!(show(&mut gba, &draws), ["384 TooManySprites"]);
     let turns: Vec<_> = draws[..384].chunks(128).map(model).collect();

@@ -4,9 +4,9 @@ mod boss_flash;
 mod card_flip;
 mod hud_split;
 mod map;
+mod mode7;
 mod room_loading;
 mod rotation;
-mod mode7;
 mod save_counter;
 mod water;
 

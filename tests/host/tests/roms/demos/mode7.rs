@@ -28,11 +28,11 @@ fn eye(gba: &mut Console) -> Eye {
     }
 }
 
-fn after(keys: Keys) -> (Eye, Eye) {
+fn after(keys: Key) -> (Eye, Eye) {
     let mut gba = example("mode7");
     gba.run(30);
     // Any key ends the cruise.
-    gba.press(Keys::START);
+    gba.press(Key::START);
     gba.run(90);
     let before = eye(&mut gba);
     gba.hold(keys);
@@ -42,11 +42,11 @@ fn after(keys: Keys) -> (Eye, Eye) {
 
 #[test]
 fn the_pad_drives_and_turns_and_a_and_b_change_height() {
-    let (before, ahead) = after(Keys::UP | Keys::A);
+    let (before, ahead) = after(Key::UP | Key::A);
     assert!(before.position[1] - ahead.position[1] > 35.0, "{before:?} {ahead:?}");
     assert!((ahead.position[0] - before.position[0]).abs() < 1.0 && ahead.heading == 0.0);
     assert!((ahead.height - before.height - 19.5).abs() < 1.0, "{ahead:?}");
-    let (before, turned) = after(Keys::RIGHT | Keys::B);
+    let (before, turned) = after(Key::RIGHT | Key::B);
     assert!((30.0..56.0).contains(&turned.heading), "{turned:?}");
     assert!((turned.position[1] - before.position[1]).abs() < 4.0, "{before:?} {turned:?}");
     assert!((turned.height - 24.0).abs() < 0.5, "{turned:?}");
@@ -60,12 +60,10 @@ fn trees_stand_on_the_floor_at_the_size_that_their_distance_gives() {
     let (mut seed, mut trees) = (7_u32, 0);
     for _ in 0..40 {
         seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        let turn = [Keys::LEFT, Keys::RIGHT, Keys::NONE, Keys::NONE][(seed >> 30) as usize];
-        gba.hold(
-            Keys::UP | turn | [Keys::A, Keys::B, Keys::B, Keys::NONE][(seed >> 28) as usize % 4],
-        );
+        let turn = [Key::LEFT, Key::RIGHT, Key::NONE, Key::NONE][(seed >> 30) as usize];
+        gba.hold(Key::UP | turn | [Key::A, Key::B, Key::B, Key::NONE][(seed >> 28) as usize % 4]);
         assert!(gba.run(24).worst_busy() < Frame::CYCLES / 2);
-        gba.hold(Keys::UP | turn);
+        gba.hold(Key::UP | turn);
         gba.run(3);
         let picture = gba.picture();
         assert!(is_plain(&picture, HORIZON + 3) && !is_plain(&picture, 150));

@@ -98,7 +98,7 @@ impl Scene {
 
     /// The picture of `time`, with each rounding settled as in `shown` where it can be.
     fn picture(&self, time: usize, shown: &Picture) -> Picture {
-        let mut fish = Canvas::new(|_, _| CLEAR);
+        let mut fish = Canvas(vec![CLEAR; 240 * 160]);
         for (n, depth) in [(10, 119), (9, 126), (2, 114), (1, 121), (0, 112)] {
             let x = ((time / 3 + 19 * n) % 300) as i32 - 20;
             fish = fish.with([x, depth], &self.fish, [16, 16], (time / 12 + n) % 2);
@@ -144,7 +144,7 @@ fn every_line_follows_the_model_while_music_plays() {
 #[test]
 fn overruns_halve_the_rate_and_leave_each_picture_whole() {
     let (scene, mut gba) = (Scene::load(), boot());
-    gba.hold(Keys::B);
+    gba.hold(Key::B);
     for time in (0..12).map(|frame| 1 + frame / 2) {
         gba.step();
         let shown = gba.picture();
