@@ -25,6 +25,15 @@ impl<T> Rect<T> {
     pub const fn new(x: T, y: T, width: T, height: T) -> Self {
         Self { x, y, width, height }
     }
+
+    /// A rectangle of `size` with its top left corner at `position`.
+    #[inline(always)]
+    pub const fn at(position: Vec2<T>, size: Vec2<T>) -> Self
+    where
+        T: Copy,
+    {
+        Self { x: position.x, y: position.y, width: size.x, height: size.y }
+    }
 }
 
 // These do not call each other: two generic calls deep, `i32`'s `+` stays in ROM for ARM code.

@@ -62,6 +62,11 @@ impl Animator {
         }
     }
 
+    /// Goes back to the start of its animation.
+    pub fn restart(&mut self) {
+        *self = Self::new(self.animation);
+    }
+
     /// Moves on by one frame.
     pub fn update(&mut self) {
         let Animation { steps, loops } = *self.animation;
@@ -124,6 +129,9 @@ mod tests {
         animator.update();
         animator.play(&LOOP);
         assert_eq!(animator.picture(), 7);
+        let mut restarted = animator;
+        restarted.restart();
+        assert_eq!(played(restarted), played(Animator::new(&LOOP)));
         animator.play(&ONCE);
         assert_eq!(animator.picture(), 4);
     }

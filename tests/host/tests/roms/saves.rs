@@ -105,8 +105,8 @@ fn crowded(test: &str, keys: Keys) -> (Vec<[i16; 2]>, Option<String>) {
 #[test]
 fn eeprom_neither_disturbs_sound_and_raster_effects_nor_is_disturbed() {
     for test in ["with_dma", "with_slow_wait_states", "with_a_split"] {
-        let (expected, _) = crowded(test, Keys::SELECT);
-        let (heard, found) = crowded(test, Keys::NONE);
+        let (expected, _) = crowded(test, Key::SELECT);
+        let (heard, found) = crowded(test, Key::NONE);
         assert_eq!(found.as_deref(), Some("found Err(Blank)"), "{test}");
         assert!(expected.iter().any(|[left, _]| *left > 1000));
         // mGBA's resampling can move an edge by a sample, but a slip would last.

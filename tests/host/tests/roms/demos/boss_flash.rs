@@ -38,7 +38,7 @@ fn flashes(gba: &mut Console, hits: &[usize], frames: usize) -> [Vec<usize>; 2] 
 
     let (mut found, edge) = ([Vec::new(), Vec::new()], 16 * 240);
     for frame in 0..frames {
-        gba.hold(if hits.contains(&frame) { Keys::A } else { Keys::NONE });
+        gba.hold(if hits.contains(&frame) { Key::A } else { Key::NONE });
         gba.step();
         let picture = gba.picture();
         let (top, rest) = picture.pixels().split_at(edge);
@@ -69,7 +69,7 @@ fn start_makes_the_shadow_of_the_hud_flash_along() {
     let mut gba = example("boss_flash");
     gba.run(30);
     for hud in [every_other(0, 32), vec![]] {
-        gba.press(Keys::START);
+        gba.press(Key::START);
         assert_eq!(flashes(&mut gba, &[0], 40), [every_other(0, 32), hud]);
     }
 }

@@ -39,7 +39,7 @@ impl Table {
     /// Deals a card, accounts for every pixel of every frame, and gives its place and its face.
     fn deal(&mut self, number: usize) -> ([i32; 2], usize) {
         let pressed = self.gba.frame();
-        self.gba.press(Keys::A);
+        self.gba.press(Key::A);
         let (mut at, mut shown) = (DECK, vec![0]);
         assert_eq!(objects(&mut self.gba).iter().map(|object| object.at).min(), Some(DECK));
         while let Some(corner) = objects(&mut self.gba).iter().map(|object| object.at).min() {
@@ -78,12 +78,12 @@ fn each_card_slides_turns_and_becomes_background_in_one_frame() {
         assert_eq!(filled, places);
         assert!(cards.is_sorted_by(|a, b| a < b), "no card comes twice");
 
-        table.gba.press(Keys::A);
+        table.gba.press(Key::A);
         assert!(table.laid.is(&table.gba.picture()) && objects(&mut table.gba).is_empty());
-        table.gba.press(Keys::SELECT);
+        table.gba.press(Key::SELECT);
     }
     assert_eq!(table.clear().len(), 3);
-    table.gba.press(Keys::A);
-    table.gba.press(Keys::SELECT);
+    table.gba.press(Key::A);
+    table.gba.press(Key::SELECT);
     assert_eq!(table.clear().len(), 5, "a card on its way goes with its spread");
 }

@@ -26,7 +26,7 @@ fn sprites_are_whole_above_the_hud_and_absent_on_it() {
         ["sea", "craft", "hud"].map(|name| art(&format!("hud_split/{name}.png")));
     let (mut gba, first_tile) = boot();
     gba.run(150);
-    gba.hold(Keys::DOWN);
+    gba.hold(Key::DOWN);
     for _ in 0..48 {
         gba.step();
         let scroll = usize::from(gba.read::<u16>(SEA_SCROLL_Y));
@@ -72,7 +72,7 @@ fn each_level_stops_for_five_seconds_and_spawns_waves() {
         assert!(still.len() == 299 && still[0] - stop <= 3 && still[298] - still[0] == 298);
         assert!(counts[..300].contains(&10) && counts[300..].contains(&0) && counts[699] > 0);
         stops.push(stop - start);
-        gba.press(Keys::START);
+        gba.press(Key::START);
     }
     assert!(stops[0].abs_diff(stops[1]) > 30, "the levels differ");
 }

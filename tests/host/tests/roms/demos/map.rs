@@ -11,6 +11,7 @@ const FLIP_X: u32 = 1 << 31;
 const FLIP_Y: u32 = 1 << 30;
 
 pub struct Map {
+    pub text: String,
     pub tileset: Image,
     /// In pixels, as is `size`.
     pub cell: [i32; 2],
@@ -40,7 +41,7 @@ impl Map {
         };
         let layers = text.split("encoding=\"csv\">").skip(1).map(layer).collect();
         let size = [columns * cell[0], rows * cell[1]];
-        Self { tileset: art(&format!("{name}.png")), cell, size, layers }
+        Self { text, tileset: art(&format!("{name}.png")), cell, size, layers }
     }
 
     /// The tile at a pixel of `layer`, counting from 1, with its flips.
