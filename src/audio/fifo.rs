@@ -3,7 +3,7 @@
 //! DMA plays the buffer's two frames one after the other, and every second VBlank sends it back.
 
 use super::Rate;
-use crate::hw::types::{DmaControl, PsgMix, SoundEnable, SoundMix, TimerControl};
+use crate::hw::types::{DmaControl, SoundEnable, SoundMix, TimerControl};
 use crate::hw::{block, dma, mmio};
 use crate::rt::irq::{self, Atomic, VBlankStage};
 
@@ -37,13 +37,9 @@ pub(super) unsafe fn start(rate: Rate) {
     power_on();
     mmio::TM0CNT_H.write(TimerControl::new());
     mmio::TM0RELOAD.write(rate.cycles().wrapping_neg() as u16);
-    let stereo = SoundMix::new()
-        .with_psg(PsgMix::_100)
-        .with_sound_a_full(true)
-        .with_sound_a_left(true)
-        .with_sound_b_full(true)
-        .with_sound_b_right(true);
-    mmio::SOUNDCNT_H.write(stereo.with_sound_a_reset(true).with_sound_b_reset(true));
+    let left = SoundMix::A_FULL.with(SoundMix::A_LEFT).with(SoundMix::A_RESET);
+    let right = SoundMix::B_FULL.with(SoundMix::B_RIGHT).with(SoundMix::B_RESET);
+    mmio::SOUNDCNT_H.write(SoundMix::PSG_FULL.with(left).with(right));
     for _ in 0..HEAD_START {
         mmio::FIFO_A.write(0);
         mmio::FIFO_B.write(0);
@@ -81,7 +77,7 @@ pub(super) fn next_frame(rate: Rate) -> usize {
 pub(super) unsafe fn stop() {
     irq::on_vblank(VBlankStage::SoundSwap, None);
     mmio::TM0CNT_H.write(TimerControl::new());
-    mmio::SOUNDCNT_H.write(SoundMix::new().with_psg(PsgMix::_100));
+    mmio::SOUNDCNT_H.write(SoundMix::PSG_FULL);
     // SAFETY: the caller owns the channels.
     FIFOS.into_iter().for_each(|(channel, _)| unsafe { disable(channel) });
 }

@@ -6,8 +6,8 @@ pub use gba::interrupts::{
 };
 pub use gba::keys::{KeyControl, KeyInput};
 pub use gba::sound::{
-    LeftRightVolume, NoiseFrequency, NoiseLenEnvelope, PsgMix, SampleCycle, SoundBias, SoundEnable,
-    SoundMix, SweepControl, ToneFrequency, TonePattern, WaveBank, WaveFrequency, WaveLenVolume,
+    LeftRightVolume, NoiseFrequency, NoiseLenEnvelope, SampleCycle, SoundBias, SoundEnable,
+    SweepControl, ToneFrequency, TonePattern, WaveBank, WaveFrequency, WaveLenVolume,
 };
 pub use gba::timers::{TimerControl, TimerScale};
 pub use gba::video::obj::{ObjAttr0, ObjAttr1, ObjAttr2, ObjDisplayStyle, ObjEffectMode, ObjShape};
@@ -57,6 +57,38 @@ impl DmaControl {
     #[must_use]
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
+    }
+}
+
+/// How loud the PSG and the two FIFOs are, and where the FIFOs go. With no bit set, the PSG is at a
+/// quarter and each FIFO at a half, on timer 0. Combine the constants with [`with`](Self::with).
+// The `gba` crate's takes FIFO A's volume for a part of the PSG's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct SoundMix(pub u16);
+
+#[allow(missing_docs)]
+impl SoundMix {
+    pub const PSG_HALF: Self = Self(1);
+    /// Not to be combined with `PSG_HALF`.
+    pub const PSG_FULL: Self = Self(2);
+    pub const A_FULL: Self = Self(1 << 2);
+    pub const B_FULL: Self = Self(1 << 3);
+    pub const A_RIGHT: Self = Self(1 << 8);
+    pub const A_LEFT: Self = Self(1 << 9);
+    pub const A_TIMER1: Self = Self(1 << 10);
+    /// Empties FIFO A.
+    pub const A_RESET: Self = Self(1 << 11);
+    pub const B_RIGHT: Self = Self(1 << 12);
+    pub const B_LEFT: Self = Self(1 << 13);
+    pub const B_TIMER1: Self = Self(1 << 14);
+    /// Empties FIFO B.
+    pub const B_RESET: Self = Self(1 << 15);
+
+    /// The bits of both.
+    #[must_use]
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
     }
 }
 

@@ -43,7 +43,7 @@ fn make_noise(gba: &mut Gba) {
     static WAVE: [u32; 4096] = [0x8080_7F7F; _];
     mmio::SOUNDCNT_X.write(SoundEnable::new().with_enabled(true));
     mmio::SOUNDCNT_L.write(LeftRightVolume::new().with_left_volume(7).with_tone2_left(true));
-    mmio::SOUNDCNT_H.write(SoundMix::new().with_sound_a_full(true).with_sound_a_right(true));
+    mmio::SOUNDCNT_H.write(SoundMix::A_FULL.with(SoundMix::A_RIGHT));
     mmio::SOUND2CNT_L.write(TonePattern::new().with_volume(15).with_duty(2));
     mmio::SOUND2CNT_H.write(ToneFrequency::new().with_frequency(1750).with_enabled(true));
     let repeating = DmaControl::ENABLE.with(DmaControl::REPEAT).with(DmaControl::DESTINATION_FIXED);

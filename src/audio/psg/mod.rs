@@ -16,7 +16,7 @@ pub use settings::{Duty, Envelope, Sweep, Texture, Tone, WaveVolume, Waveform};
 
 use super::fifo::power_on;
 use crate::hw::mmio::{self, Safe, VolAddress};
-use crate::hw::types::PsgMix;
+use crate::hw::types::SoundMix;
 use crate::rt::Main;
 
 const STOP_AT_LENGTH: u16 = 1 << 14;
@@ -90,7 +90,8 @@ impl Channel {
     fn play(self, tone: Tone, shape: u16, pitch: u16, longest: u16) {
         const FULL_VOLUME: u16 = 0x77;
         power_on();
-        mmio::SOUNDCNT_H.write(mmio::SOUNDCNT_H.read().with_psg(PsgMix::_100));
+        let mix = SoundMix(mmio::SOUNDCNT_H.read().0 & !SoundMix::PSG_HALF.0);
+        mmio::SOUNDCNT_H.write(mix.with(SoundMix::PSG_FULL));
         let others = ROUTING.read() & !(0x1100 * self.bit);
         ROUTING.write(others | FULL_VOLUME | (tone.speakers * self.bit));
         let (length, stop) = match tone.length {
