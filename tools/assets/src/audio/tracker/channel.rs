@@ -1,6 +1,6 @@
 //! A channel's notes and instruments.
 
-use super::effects::Memory;
+use super::effects::{Memory, glides};
 use super::pitch::{Oscillator, ramp, sine, square};
 use super::{Moment, Trigger};
 use crate::audio::module::{Cell, Dialect, Instrument, Module, Note, Sample};
@@ -72,7 +72,7 @@ impl<'a> Channel<'a> {
             Note::Off => {}
             Note::None if delayed => self.restart(),
             Note::None => {}
-            note if matches!(command, '3' | '5') || cell.volume >> 4 == 0xF => {
+            note if glides(cell) => {
                 self.target = self.period_of(note, None);
             }
             note => self.start(note, cell),

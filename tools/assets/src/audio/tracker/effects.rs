@@ -40,6 +40,11 @@ impl Memory {
     }
 }
 
+/// Whether the cell has a tone portamento, so that its note is slid to and not struck.
+pub fn glides(cell: &Cell) -> bool {
+    matches!(cell.command().0, '3' | '5') || cell.volume >> 4 == 0xF
+}
+
 /// A slide's parameter: up by the first digit, or else down by the second.
 fn slope(parameter: u8) -> i32 {
     if parameter >= 16 { i32::from(parameter >> 4) } else { -i32::from(parameter) }
@@ -51,8 +56,9 @@ impl Channel<'_> {
         let (command, x, y) = cell.command();
         let is_xm = self.module.is_xm();
         let vibrating = matches!(command, '4' | '6') || cell.volume >> 4 == 0xB;
-        // An XM holds its vibrato and tremolo over the first tick of a row.
-        if !(is_xm && vibrating) {
+        let stepping = self.memory.glissando && glides(cell);
+        // An XM holds its vibrato, glissando and tremolo over the first tick of a row.
+        if !(is_xm && (vibrating || stepping)) {
             self.period_offset = 0.0;
         }
         if !(is_xm && matches!(command, '7' | 'T')) || cell.instrument != 0 && tick == 0 {

@@ -32,9 +32,13 @@ impl Dialect {
         }
     }
 
-    /// The nearest period that is a whole number of semitones from `note`.
+    /// The period that is a whole number of semitones from `note`: the nearest, or in a MOD the next
+    /// one up in pitch.
     pub(super) fn snap(self, period: f64, note: f64) -> f64 {
-        self.raise(note, (12.0 * (self.hertz(period) / self.hertz(note)).log2()).round())
+        let semitones = 12.0 * (self.hertz(period) / self.hertz(note)).log2();
+        // An Amiga's periods are up to a tenth of a semitone out of tune.
+        let lift = if matches!(self, Self::ProTracker { .. }) { 0.4 } else { 0.0 };
+        self.raise(note, (semitones + lift).round())
     }
 
     /// `period`, held to where a slide stops.
