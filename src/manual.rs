@@ -14,4 +14,5 @@ pages! {
     math = "docs/math.md",
     events = "docs/events.md",
     saves = "docs/saves.md",
+    sound = "docs/sound.md",
 }
