@@ -3,6 +3,7 @@
 #![no_std]
 #![no_main]
 
+mod audio;
 #[cfg(feature = "alloc")]
 mod heap;
 mod irq;

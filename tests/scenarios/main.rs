@@ -5,6 +5,7 @@
 #![no_std]
 #![no_main]
 
+mod audio;
 mod checks;
 mod harness;
 mod layers;

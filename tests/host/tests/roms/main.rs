@@ -1,5 +1,6 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
+mod audio;
 mod benches;
 mod budgets;
 mod checks;
