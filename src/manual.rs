@@ -8,6 +8,7 @@ macro_rules! pages {
 }
 
 pages! {
+    readme = "README.md",
     hardware = "docs/hardware.md",
     frames = "docs/frames.md",
     raster = "docs/raster.md",

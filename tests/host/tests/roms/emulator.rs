@@ -114,11 +114,3 @@ fn a_missing_or_ambiguous_name_is_an_error() {
 fn waiting_for_a_line_has_a_limit() {
     known_work().run_until_log("never", 3);
 }
-
-/// Doctests leave out test functions, so the page quotes files that run.
-#[test]
-fn the_manual_quotes_its_examples_exactly() {
-    let page = include_str!("../../../../docs/testing.md");
-    assert!(page.contains(include_str!("../../../console/manual.rs")));
-    assert!(page.contains(include_str!("manual.rs")));
-}

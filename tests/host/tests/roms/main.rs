@@ -9,6 +9,7 @@ mod emulator;
 mod layers;
 mod manual;
 mod mednafen;
+mod pages;
 mod raster;
 mod raster_bars;
 mod refused;
