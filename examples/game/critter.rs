@@ -48,6 +48,11 @@ impl Critter {
         Some(Self { kind, position, facing: -1, flutter: Angle::ZERO, beaten: None, animator })
     }
 
+    /// Where it is, unless it is beaten.
+    pub fn threat(&self) -> Option<Vec2<i32>> {
+        self.beaten.is_none().then(|| self.position.floor())
+    }
+
     pub fn update(&mut self, hero: &mut Hero, world: &mut World) {
         if let Some(speed) = &mut self.beaten {
             *speed = (*speed + fixed!(0.25)).min(fixed!(5));

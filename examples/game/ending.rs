@@ -1,7 +1,7 @@
-//! The ending: the lighthouse burns again, and night turns to day.
+//! The ending, the lighthouse burns again, and night turns to day.
 
 use vblank::prelude::*;
-use vblank::video::text::{Align, FONT, Style, Text, Typewriter};
+use vblank::video::text::Typewriter;
 use vblank::video::{FULL, mix};
 
 use crate::headland::Headland;

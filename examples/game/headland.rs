@@ -1,8 +1,6 @@
 //! The view of the lighthouse, with the hero, that the title and the ending share.
 
 use vblank::prelude::*;
-use vblank::video::Image;
-use vblank::video::sprite::Animation;
 
 use crate::hero;
 use crate::iris::Iris;

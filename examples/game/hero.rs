@@ -66,9 +66,9 @@ impl Hero {
         BODY.translate(self.position.floor())
     }
 
-    /// Where the camera should look: a little ahead.
+    /// Where the camera should look: a little ahead and above.
     pub fn focus(&self) -> Vec2<i32> {
-        self.position.floor() + vec2(self.facing * 16 + (self.velocity.x * 12).floor(), 0)
+        self.position.floor() + vec2(self.facing * 16 + (self.velocity.x * 12).floor(), -10)
     }
 
     pub fn is_dashing(&self) -> bool {

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use vblank::prelude::*;
-use vblank::video::text::{Align, Cells, FONT, Style, Text, Typewriter};
+use vblank::video::text::{Cells, Typewriter};
 
 use crate::hero::Hero;
 use crate::menu::Menu;

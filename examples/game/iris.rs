@@ -1,7 +1,7 @@
 //! The circle that opens and closes on each scene: a window whose edges change on every line.
 
 use vblank::prelude::*;
-use vblank::video::{Blend, Span, Window};
+use vblank::video::{Span, Window};
 
 static EDGES: Lines<Span> = Lines::new();
 

@@ -24,7 +24,6 @@ mod title;
 mod watch;
 mod world;
 
-use vblank::input::Keypad;
 use vblank::prelude::*;
 
 static ROOMS: [RoomData; 3] = [

@@ -4,9 +4,9 @@ use vblank::prelude::*;
 use vblank::video::palette::Flash;
 
 use crate::hero::Hero;
+use crate::sounds;
 use crate::specks::{self, DUST, TWINKLE};
 use crate::world::World;
-use crate::{sounds, watch};
 
 static SHEET: SpriteSheet = include_sprite!("examples/assets/game/queen.aseprite");
 
@@ -69,6 +69,10 @@ impl Queen {
         })
     }
 
+    pub fn position(&self) -> Vec2<i32> {
+        self.position.floor()
+    }
+
     pub fn is_gone(&self) -> bool {
         self.phase == Phase::Fade && self.age > 120
     }
@@ -96,7 +100,6 @@ impl Queen {
         }
         self.animator.update();
         self.glimmer.update();
-        watch::queen(self.position.floor(), self.phase == Phase::Dazed);
         Ok(())
     }
 

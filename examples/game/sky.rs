@@ -1,7 +1,6 @@
 //! The view behind every scene: a gradient, and one background cut into bands that scroll apart.
 
 use vblank::prelude::*;
-use vblank::video::Image;
 
 use crate::hud;
 
@@ -77,7 +76,7 @@ impl Sky {
         self.scroll.redraw(|lines| {
             raster::bands(lines, camera_x, BANDS);
             lines[CLOUDS].iter_mut().for_each(|x| *x += (self.age / 16) as i16);
-            let swell = Angle::from_bits(self.age.wrapping_mul(400));
+            let swell = Angle::from_degrees(2) * i32::from(self.age);
             raster::wave(&mut lines[SEA], fixed!(2), swell, Angle::from_degrees(40));
         });
     }

@@ -2,7 +2,6 @@
 
 use vblank::math::Rng;
 use vblank::prelude::*;
-use vblank::video::sprite::Animation;
 
 pub static SHEET: SpriteSheet = include_sprite!("examples/assets/game/specks.aseprite");
 

@@ -1,8 +1,6 @@
 //! One room, from its start to its brazier.
 
-use vblank::input::Keypad;
 use vblank::prelude::*;
-use vblank::video::Blend;
 
 use crate::arena::Arena;
 use crate::critter::{self, Critter};
@@ -31,10 +29,27 @@ pub fn play(
     progress: Progress,
 ) -> Result<Option<Progress>, Error> {
     mixer.play_music(sounds::STAGE_MUSIC);
-    let mut stage = Stage::load(display, mixer, data, progress)?;
+    let lights = Lights::load(display, data)?;
+    let room = Room::load(display, data)?;
+    let sky = Sky::load(display, sky::hues_of(data))?;
+    // Made in place: returning it in a `Result` would leave copies of it on the stack.
+    let mut stage = Stage {
+        hud: Hud::load(display, data, room.layers() | sky.layer())?,
+        world: World::new(room, mixer, progress.sparks),
+        hero: Hero::standing_at(lights.checkpoint),
+        critters: [None; MAX_CRITTERS],
+        arena: Arena::new(data),
+        lights,
+        sky,
+        hero_sprite: Sprite::stream(display, &hero::SHEET)?,
+        critter_sprite: Sprite::load(display, &critter::SHEET)?,
+        speck_sprite: Sprite::load(display, &specks::SHEET)?,
+        frames: progress.frames,
+    };
+    stage.restart()?;
     let mut iris = Iris::shut();
     let mut lingered = 0;
-    info!("room {}", progress.room);
+    info!("room {}, {} sparks", progress.room, progress.sparks);
     loop {
         let pad = keys.poll();
         let is_over = stage.hero.hearts == 0 || stage.lights.is_goal_lit;
@@ -77,33 +92,7 @@ struct Stage<'a> {
     frames: u32,
 }
 
-impl<'a> Stage<'a> {
-    fn load(
-        display: &mut Display,
-        mixer: &'a mut Mixer,
-        data: &'static RoomData,
-        progress: Progress,
-    ) -> Result<Self, Error> {
-        let lights = Lights::load(display, data)?;
-        let room = Room::load(display, data)?;
-        let sky = Sky::load(display, sky::hues_of(data))?;
-        let mut stage = Self {
-            hud: Hud::load(display, data, room.layers() | sky.layer())?,
-            world: World::new(room, mixer, progress.sparks),
-            hero: Hero::standing_at(lights.checkpoint),
-            critters: [None; MAX_CRITTERS],
-            arena: Arena::new(data),
-            lights,
-            sky,
-            hero_sprite: Sprite::stream(display, &hero::SHEET)?,
-            critter_sprite: Sprite::load(display, &critter::SHEET)?,
-            speck_sprite: Sprite::load(display, &specks::SHEET)?,
-            frames: progress.frames,
-        };
-        stage.restart()?;
-        Ok(stage)
-    }
-
+impl Stage<'_> {
     /// Puts the hero at the last lantern, and the enemies back. Sparks and crates stay gone.
     fn restart(&mut self) -> Result<(), Error> {
         let world = &mut self.world;
@@ -137,7 +126,10 @@ impl<'a> Stage<'a> {
             world.specks.burst(if in_water { DUST } else { EMBER }, hero.position.floor(), 12);
             world.mixer.play(sounds::HURT.speed(fixed!(0.6)));
         }
-        watch::hero(hero.position.floor(), hero.on_ground);
+        match &self.arena.queen {
+            Some(queen) => watch::update(hero, [queen.position()].into_iter()),
+            None => watch::update(hero, self.critters.iter().flatten().filter_map(Critter::threat)),
+        }
 
         world.specks.update();
         world.camera.follow(self.arena.focus(hero.focus()));

@@ -1,7 +1,6 @@
 //! The title screen.
 
 use vblank::prelude::*;
-use vblank::video::text::{Align, FONT, Style, Text};
 
 use crate::headland::Headland;
 use crate::menu::Menu;
@@ -24,7 +23,7 @@ pub fn show(
     let logo = Sprite::load(display, &LOGO)?;
     let mut flame = Animator::new(const { LOGO.animation("burn") });
     mixer.play_music(sounds::TITLE_MUSIC);
-    info!("title");
+    info!("title, {} missed frames", display.missed_frames());
 
     let mut choice = None;
     loop {
@@ -32,7 +31,7 @@ pub fn show(
         choice = choice.or_else(|| menu.update(keys, mixer));
         text.set(&menu)?;
         flame.update();
-        let bob = Angle::from_bits((display.frame() as u16).wrapping_mul(300)).sin() * 3;
+        let bob = (Angle::from_degrees(2) * display.frame() as i32).sin() * 3;
         display.draw(logo.centered_at(vec2(112, 42 + bob.round())).picture(flame.picture()))?;
         if headland.show(display, choice.is_none())? {
             return Ok(saved.filter(|_| choice == Some(0)).unwrap_or_default());

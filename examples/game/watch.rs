@@ -1,26 +1,21 @@
-//! What the gameplay test's bot sees. It finds these statics by name.
+//! What the bot of the gameplay test sees. It finds these statics by name.
 
 use vblank::prelude::*;
 use vblank::rt::irq::Atomic;
 
-/// x, y, and whether it is on the ground.
+use crate::hero::Hero;
+
+/// x, y, whether it is on the ground, and its hearts.
 #[used]
-static HERO: [Atomic<i32>; 3] = [const { Atomic::new(0) }; 3];
+static HERO: [Atomic<i32>; 4] = [const { Atomic::new(0) }; 4];
 
-/// x, y, and whether she is dazed.
+/// Where the nearest enemy is.
 #[used]
-static QUEEN: [Atomic<i32>; 3] = [const { Atomic::new(0) }; 3];
+static FOE: [Atomic<i32>; 2] = [const { Atomic::new(0) }; 2];
 
-pub fn hero(position: Vec2<i32>, on_ground: bool) {
-    show(&HERO, position, on_ground);
-}
-
-pub fn queen(position: Vec2<i32>, dazed: bool) {
-    show(&QUEEN, position, dazed);
-}
-
-fn show([x, y, state]: &[Atomic<i32>; 3], position: Vec2<i32>, flag: bool) {
-    x.set(position.x);
-    y.set(position.y);
-    state.set(flag.into());
+pub fn update(hero: &Hero, foes: impl Iterator<Item = Vec2<i32>>) {
+    let at = hero.position.floor();
+    let foe = foes.min_by_key(|foe| (foe.x - at.x).abs()).unwrap_or_default();
+    let values = [at.x, at.y, hero.on_ground.into(), hero.hearts as i32, foe.x, foe.y];
+    HERO.iter().chain(&FOE).zip(values).for_each(|(watched, value)| watched.set(value));
 }
