@@ -1,4 +1,4 @@
-//! The ending, the lighthouse burns again, and night turns to day.
+//! The ending: the lighthouse burns again, and night turns to day.
 
 use vblank::prelude::*;
 use vblank::video::text::Typewriter;
@@ -31,7 +31,7 @@ pub fn show(
     let mut glow = Animator::new(const { LAMP.animation("glow") });
     let mut typewriter = Typewriter::new(STORY);
     mixer.play_music(sounds::TITLE_MUSIC.fade_in(120));
-    info!("ending: {sparks} sparks");
+    info!("ending, {sparks} sparks");
 
     let mut staying = true;
     for age in 0_u32.. {

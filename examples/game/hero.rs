@@ -29,6 +29,8 @@ pub struct Hero {
     /// -1 or 1.
     pub facing: i32,
     velocity: Vec2<Fixed>,
+    /// Its y when it was last on the ground.
+    footing: i32,
     /// A spring's throw is not cut short by letting go of A.
     thrown: bool,
     has_dash: bool,
@@ -55,6 +57,7 @@ impl Hero {
             on_ground: true,
             facing: 1,
             velocity: Vec2::default(),
+            footing: feet.y - BODY.bottom(),
             thrown: false,
             has_dash: true,
             timers: Timers::default(),
@@ -66,9 +69,13 @@ impl Hero {
         BODY.translate(self.position.floor())
     }
 
-    /// Where the camera should look: a little ahead and above.
+    /// Where the camera should look: a little ahead, and through a jump still at the ground.
     pub fn focus(&self) -> Vec2<i32> {
-        self.position.floor() + vec2(self.facing * 16 + (self.velocity.x * 12).floor(), -10)
+        let Vec2 { x, y } = self.position.floor();
+        let ahead = self.facing * 16 + (self.velocity.x * 12).floor();
+        let height =
+            if self.thrown && self.is_rising() { y - 24 } else { self.footing.clamp(y, y + 44) };
+        vec2(x + ahead, height - 10)
     }
 
     pub fn is_dashing(&self) -> bool {
@@ -158,6 +165,7 @@ impl Hero {
         }
         if moved.floor {
             (self.timers.coyote, self.has_dash, self.thrown) = (GRACE, true, false);
+            self.footing = self.position.y.floor();
         }
         if moved.floor || moved.ceiling {
             self.velocity.y = Fixed::ZERO;

@@ -16,6 +16,7 @@ mod iris;
 mod lights;
 mod menu;
 mod queen;
+mod signs;
 mod sky;
 mod sounds;
 mod specks;

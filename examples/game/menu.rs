@@ -35,7 +35,8 @@ impl fmt::Display for Menu {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, entry) in self.entries.iter().enumerate() {
             let (left, right) = if index == self.cursor { ("▶ ", " ◀") } else { ("", "") };
-            writeln!(f, "{left}{entry}{right}")?;
+            let gap = if index == 0 { "" } else { "\n" };
+            write!(f, "{gap}{left}{entry}{right}")?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The Moth Queen. She spits, dives, lies dazed, and gets faster with every hit.
 
 use vblank::prelude::*;
+use vblank::room::Collision;
 use vblank::video::palette::Flash;
 
 use crate::hero::Hero;
@@ -96,7 +97,7 @@ impl Queen {
             if ORB.translate(orb.position.floor()).overlaps(hero.body()) && !hero.is_dashing() {
                 hero.hurt(world);
             }
-            slot.take_if(|orb| !self.arena.contains(orb.position.floor()));
+            slot.take_if(|orb| world.room.collision_at(orb.position.floor()) == Collision::Solid);
         }
         self.animator.update();
         self.glimmer.update();

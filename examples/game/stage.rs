@@ -9,6 +9,7 @@ use crate::hud::Hud;
 use crate::iris::Iris;
 use crate::lights::Lights;
 use crate::menu::Menu;
+use crate::signs::Signs;
 use crate::sky::{self, Sky};
 use crate::specks::{self, DUST, EMBER};
 use crate::world::World;
@@ -39,6 +40,7 @@ pub fn play(
         hero: Hero::standing_at(lights.checkpoint),
         critters: [None; MAX_CRITTERS],
         arena: Arena::new(data),
+        signs: Signs::new(data),
         lights,
         sky,
         hero_sprite: Sprite::stream(display, &hero::SHEET)?,
@@ -83,6 +85,7 @@ struct Stage<'a> {
     hero: Hero,
     critters: [Option<Critter>; MAX_CRITTERS],
     arena: Arena,
+    signs: Signs,
     lights: Lights,
     hud: Hud,
     sky: Sky,
@@ -126,10 +129,7 @@ impl Stage<'_> {
             world.specks.burst(if in_water { DUST } else { EMBER }, hero.position.floor(), 12);
             world.mixer.play(sounds::HURT.speed(fixed!(0.6)));
         }
-        match &self.arena.queen {
-            Some(queen) => watch::update(hero, [queen.position()].into_iter()),
-            None => watch::update(hero, self.critters.iter().flatten().filter_map(Critter::threat)),
-        }
+        watch::update(hero, &self.critters, self.arena.queen.as_ref());
 
         world.specks.update();
         world.camera.follow(self.arena.focus(hero.focus()));
@@ -137,6 +137,7 @@ impl Stage<'_> {
         world.room.animate()?;
         self.sky.update(world.camera.position().x);
         self.hud.update(hero, world.sparks, self.arena.queen.as_ref())?;
+        self.signs.update(display, &self.hud, hero.position.floor())?;
         self.frames += 1;
         Ok(())
     }
@@ -168,15 +169,15 @@ impl Stage<'_> {
         self.world.mixer.play(sounds::SELECT);
         display.set_blend(Blend::Darken { layers: !self.hud.layer(), level: 9 });
         let mut menu = Menu::new(&["Resume", "Quit to title"]);
+        let mut text = self.hud.open_box(display, Rect::new(9, 6, 12, 5))?;
         let choice = loop {
-            self.hud.show_pause(Some(&menu))?;
+            text.set(format_args!("PAUSED\n{menu}"))?;
             self.draw(display)?;
             display.commit();
             if let Some(choice) = menu.update(keys.poll(), self.world.mixer) {
                 break choice;
             }
         };
-        self.hud.show_pause(None)?;
         display.set_blend(Blend::Off);
         self.world.mixer.resume_music();
         Ok(choice == 0)

@@ -20,7 +20,7 @@ pub struct World<'a> {
 impl<'a> World<'a> {
     pub fn new(room: Room, mixer: &'a mut Mixer, sparks: u16) -> Self {
         let mut camera = Camera::new(room.data().size());
-        camera.set_dead_zone(vec2(24, 40));
+        camera.set_dead_zone(vec2(24, 12));
         camera.set_lag(8);
         Self { room, camera, specks: Specks::new(), mixer, sparks }
     }

@@ -7,6 +7,7 @@ mod checks;
 mod demos;
 mod emulator;
 mod layers;
+mod game;
 mod manual;
 mod mednafen;
 mod pages;
