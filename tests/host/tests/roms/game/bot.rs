@@ -1,7 +1,7 @@
 //! A player for Wick. It reacts to where the hero is, never to the time, so it does not depend on
 //! what a frame costs, and it goes on from the last lantern if the hero goes out.
 
-use vblank_host_tests::{Console, Keys as Key};
+use vblank_host_tests::{Console, Key};
 
 const CELL: i32 = 16;
 const GATES: (i32, i32) = (124 * CELL, 140 * CELL);

@@ -5,7 +5,7 @@ mod bot;
 use std::collections::BTreeSet;
 
 use bot::{Bot, ROUTES, View};
-use vblank_host_tests::{Console, Keys as Key, Picture, example, rgb};
+use vblank_host_tests::{Console, Key, Picture, example, rgb};
 
 /// Long enough for the iris to open or shut.
 const IRIS: u32 = 60;
