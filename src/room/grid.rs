@@ -73,29 +73,62 @@ impl Grid {
         Rect::new(cell.x * sides.x.tiles, cell.y * sides.y.tiles, sides.x.tiles, sides.y.tiles)
     }
 
-    /// Writes the entries of `area`, in tiles, with `offset` added. Outside the room that is all.
+    /// What paints a layer, with `offset` added to each entry.
+    #[inline(always)]
+    pub fn source(&self, layer: usize, offset: u16) -> Source {
+        let RoomData { metatiles, layers, size, size_in_tiles, .. } = self.data;
+        Source {
+            layer: layer as u8,
+            size: *size_in_tiles,
+            cells: layers[layer].cells.as_ptr(),
+            width: size.x,
+            table: metatiles.cells.as_ptr(),
+            sides: metatiles.sides,
+            index_mask: metatiles.index_mask,
+            offset,
+        }
+    }
+
+    /// Writes the entries of `area`, in tiles. Outside the room they are the offset alone.
     ///
     /// # Safety
     ///
-    /// `area` must not be empty, and the target must hold it.
+    /// `source` must be this grid's, `area` must not be empty, and the target must hold it.
     #[inline(never)]
-    pub unsafe fn paint(&self, layer: usize, offset: u16, area: Rect<i32>, target: &Target) {
-        let data = self.data;
-        let size = data.size_in_tiles;
-        let (metatiles, cells) = (&data.metatiles, data.layers[layer].cells);
-        let source = Source { metatiles, cells, width: data.size.x, offset };
+    pub unsafe fn paint(&self, source: &Source, area: Rect<i32>, target: &Target) {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.paint_inline(source, area, target) }
+    }
+
+    /// [`paint`](Self::paint) compiled for a [`Target::ring`], which is what scrolling uses.
+    ///
+    /// # Safety
+    ///
+    /// As [`paint`](Self::paint).
+    #[inline(never)]
+    pub unsafe fn paint_ring(&self, source: &Source, area: Rect<i32>, map: *mut u16) {
+        // SAFETY: the caller vouches for it.
+        unsafe { self.paint_inline(source, area, &Target::ring(map)) }
+    }
+
+    /// # Safety
+    ///
+    /// As [`paint`](Self::paint).
+    #[inline(always)]
+    unsafe fn paint_inline(&self, source: &Source, area: Rect<i32>, target: &Target) {
+        let size = source.size;
         // SAFETY: the caller vouches for the target, and what is painted is inside the room.
         unsafe {
             if area.x | area.y | (size.x - area.right()) | (size.y - area.bottom()) < 0 {
-                return self.paint_at_edge(layer, offset, area, target);
+                return self.paint_at_edge(source, area, *target);
             }
             if target.wrap.x < 0 {
                 source.paint_block(area, target);
             } else {
                 source.paint(area, target);
             }
-            if let Some(changes) = self.changes_of(layer) {
-                self.paint_changes(&changes.borrow(), layer, offset, area, target);
+            if self.changed != 0 {
+                self.paint_changes(source, area, *target);
             }
         }
     }
@@ -104,8 +137,8 @@ impl Grid {
     ///
     /// As [`paint`](Self::paint).
     #[inline(never)]
-    unsafe fn paint_at_edge(&self, layer: usize, offset: u16, area: Rect<i32>, target: &Target) {
-        let size = self.data.size_in_tiles;
+    unsafe fn paint_at_edge(&self, source: &Source, area: Rect<i32>, target: Target) {
+        let Source { size, offset, .. } = *source;
         let inside = area.intersection(Rect::new(0, 0, size.x, size.y));
         // SAFETY: all of it lies in `area`.
         unsafe {
@@ -120,7 +153,7 @@ impl Grid {
                 outside.for_each(|x| target.entry(x, y).write_volatile(offset));
             }
             if let Some(inside) = inside {
-                self.paint(layer, offset, inside, target);
+                self.paint(source, inside, &target);
             }
         }
     }
@@ -129,23 +162,16 @@ impl Grid {
     ///
     /// As [`paint`](Self::paint), and `area` must be inside the room.
     #[inline(never)]
-    unsafe fn paint_changes(
-        &self,
-        changes: &Changes,
-        layer: usize,
-        offset: u16,
-        area: Rect<i32>,
-        target: &Target,
-    ) {
+    unsafe fn paint_changes(&self, source: &Source, area: Rect<i32>, target: Target) {
+        let Some(changes) = self.changes_of(source.layer.into()) else { return };
         let first = self.data.cell_at(area.position() * 8);
         let last = self.data.cell_at(vec2(area.right() - 1, area.bottom() - 1) * 8);
         let cells = Rect::new(first.x, first.y, last.x - first.x + 1, last.y - first.y + 1);
-        for (cell, metatile) in changes.within(self.first_layer + layer as u8, cells) {
+        for (cell, metatile) in changes.borrow().within(self.first_layer + source.layer, cells) {
             // Painted as a room of one cell.
             let tiles = self.tiles_of(cell);
-            let source =
-                Source { metatiles: &self.data.metatiles, cells: &[metatile], width: 1, offset };
-            let target = Target { origin: target.origin - tiles.position(), ..*target };
+            let source = Source { cells: &raw const metatile, width: 1, ..*source };
+            let target = Target { origin: target.origin - tiles.position(), ..target };
             if let Some(part) = tiles.intersection(area) {
                 // SAFETY: the part lies in that cell and in `area`, and `set` checked the metatile.
                 unsafe { source.paint(part.translate(-tiles.position()), &target) };
@@ -244,7 +270,7 @@ mod tests {
                 let ring = round % 2 == 1;
                 let target = if ring { Target::ring(base) } else { Target::flat(base, area, 32) };
                 // SAFETY: the buffer holds 32×32 entries, and the area is no larger.
-                unsafe { grid.paint(0, offset, area, &target) };
+                unsafe { grid.paint(&grid.source(0, offset), area, &target) };
 
                 let mut wanted = [u16::MAX; 1024];
                 let corner = if ring { vec2(0, 0) } else { area.position() };

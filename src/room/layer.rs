@@ -5,7 +5,7 @@
 //! goes through the draw queue.
 
 use super::grid::Grid;
-use super::paint::Target;
+use super::paint::{Source, Target};
 use super::{RoomData, RoomLayer};
 use crate::math::{BgAffine, Fixed, Matrix, Rect, Vec2, vec2};
 use crate::video::background::map::Map;
@@ -20,9 +20,14 @@ const AFFINE_WINDOW: Vec2<i32> = vec2(56, 56);
 #[derive(Debug)]
 pub(super) struct Layer {
     pub map: Map,
-    pub data: &'static RoomLayer,
-    /// Its index among the room's layers.
-    pub index: usize,
+    // Those of its `RoomLayer`, which is slow to read in ROM.
+    pub parallax: Vec2<Fixed>,
+    pub offset: Vec2<i32>,
+    /// Its pixel at the screen's corner, as last [aimed](Self::aim).
+    pub scroll: Vec2<i32>,
+    /// The corner of the window that `scroll` needs, if the layer is streamed.
+    pub corner: Vec2<i32>,
+    pub source: Source,
     /// The tiles that the map holds, or will after the next commit.
     pub window: Rect<i32>,
     /// The corner of the window that is on screen.
@@ -33,7 +38,8 @@ pub(super) struct Layer {
 #[inline]
 pub(super) fn sizes(data: &RoomData) -> Result<(Vec2<i32>, Vec2<i32>), VideoError> {
     let fit = |tiles: i32, min: i32, max: i32| match tiles <= max {
-        true => Ok((tiles as u32).next_power_of_two().max(min as u32) as i32),
+        // The console has no instruction for `next_power_of_two`.
+        true => Ok([16, 32, 64].into_iter().find(|&side| side >= tiles.max(min)).unwrap_or(128)),
         false => Err(VideoError::TooLarge),
     };
     let Vec2 { x, y } = data.size_in_tiles;
@@ -48,7 +54,7 @@ pub(super) fn sizes(data: &RoomData) -> Result<(Vec2<i32>, Vec2<i32>), VideoErro
 
 /// The corner of the window for a streamed layer that is scrolled to `scroll`.
 #[inline(always)]
-pub(super) fn corner_for(scroll: Vec2<i32>, affine: bool) -> Vec2<i32> {
+fn corner_for(scroll: Vec2<i32>, affine: bool) -> Vec2<i32> {
     if affine {
         let around = |centre: i32| ((centre >> 3) - (AFFINE_WINDOW.x / 2 - 1)) & !1;
         vec2(around(scroll.x + WIDTH / 2), around(scroll.y + HEIGHT / 2))
@@ -77,10 +83,20 @@ fn uncovered(window: Rect<i32>, corner: Vec2<i32>) -> [Rect<i32>; 2] {
 }
 
 impl Layer {
-    /// The pixel of the layer at the screen's corner when the room's pixel `position` is there.
+    /// The layer at `index` of `grid`, with a window of `size` tiles.
     #[inline(always)]
-    pub fn scroll_for(&self, position: Vec2<i32>) -> Vec2<i32> {
-        let RoomLayer { parallax, offset, .. } = self.data;
+    pub fn new(map: Map, grid: &Grid, index: usize, size: Vec2<i32>) -> Self {
+        let (data, source) = (&grid.data.layers[index], grid.source(index, map.offset));
+        map.slot.set_priority(data.priority);
+        let RoomLayer { parallax, offset, .. } = *data;
+        let (window, [scroll, corner, shown]) = (Rect::new(0, 0, size.x, size.y), [vec2(0, 0); 3]);
+        Self { map, parallax, offset, scroll, corner, source, window, shown }
+    }
+
+    /// Works out `scroll` and `corner` for the room's pixel `position`. Nothing moves yet.
+    #[inline(always)]
+    pub fn aim(&mut self, position: Vec2<i32>) {
+        let Self { parallax, offset, .. } = *self;
         // In two parts, because the whole product could overflow.
         let scale = |pixels: i32, factor: Fixed| match factor.to_bits() {
             256 => pixels,
@@ -91,15 +107,16 @@ impl Layer {
         let x = scale(position.x, parallax.x).wrapping_sub(offset.x);
         let y = scale(position.y, parallax.y).wrapping_sub(offset.y);
         // Far outside any room, and far from overflowing.
-        vec2(x << 4 >> 4, y << 4 >> 4)
+        self.scroll = vec2(x << 4 >> 4, y << 4 >> 4);
+        self.corner = corner_for(self.scroll, self.map.affine);
     }
 
     #[inline(always)]
-    pub fn set_scroll(&self, scroll: Vec2<i32>) {
+    pub fn set_scroll(&self) {
         if self.map.affine {
-            self.set_affine(Matrix::IDENTITY, vec2(Fixed::ZERO, Fixed::ZERO), scroll);
+            self.set_affine(Matrix::IDENTITY, vec2(Fixed::ZERO, Fixed::ZERO), self.scroll);
         } else {
-            self.map.slot.set_scroll(scroll.x, scroll.y);
+            self.map.slot.set_scroll(self.scroll.x, self.scroll.y);
         }
     }
 
@@ -110,22 +127,23 @@ impl Layer {
         self.map.slot.set_affine(BgAffine::wrapping(matrix, origin));
     }
 
-    /// Whether a window at `corner` shares no entry of the ring with another tile on screen.
+    /// Whether the window at `corner` shares no entry of the ring with another tile
+    /// on screen.
     #[inline(always)]
-    pub fn has_spare_for(&self, corner: Vec2<i32>) -> bool {
+    pub fn has_spare(&self) -> bool {
+        let corner = self.corner;
         (corner.x - self.shown.x).abs() <= self.map.size.x - self.window.width
             && (corner.y - self.shown.y).abs() <= self.map.size.y - self.window.height
     }
 
-    /// Draws what a window at `corner` lacks. It is for the caller to move the window.
+    /// Draws what the window at `corner` lacks: through `queue`, or else at once.
     #[inline(always)]
-    pub fn draw_for(
+    pub fn draw_lacking(
         &self,
         grid: &Grid,
-        corner: Vec2<i32>,
         mut queue: Option<&mut Queue>,
     ) -> Result<(), QueueFull> {
-        for area in uncovered(self.window, corner) {
+        for area in uncovered(self.window, self.corner) {
             if area.width > 0 && area.height > 0 {
                 match queue.as_deref_mut() {
                     Some(queue) => self.stage(grid, area, queue)?,
@@ -136,13 +154,18 @@ impl Layer {
         Ok(())
     }
 
+    /// Moves the window to `corner`, once what it lacks is drawn or queued.
+    #[inline(always)]
+    pub fn move_window(&mut self) {
+        Vec2 { x: self.window.x, y: self.window.y } = self.corner;
+    }
+
     /// Draws `area`, which is not empty and no larger than the map, at once.
     #[inline(always)]
     pub fn draw(&self, grid: &Grid, area: Rect<i32>) {
         if self.window.height == REGULAR_WINDOW.y {
-            let ring = Target::ring(self.map.address(0, 0) as _);
             // SAFETY: the ring is the whole map.
-            unsafe { grid.paint(self.index, self.map.offset, area, &ring) };
+            unsafe { grid.paint_ring(&self.source, area, self.map.address(0, 0) as _) };
         } else {
             self.draw_pieces(grid, area);
         }
@@ -169,9 +192,7 @@ impl Layer {
                     let target = Target::flat(entries.as_mut_ptr(), piece, 32);
                     let target = Target { wrap: vec2(31, !0), ..target };
                     // SAFETY: the buffer holds these rows.
-                    unsafe {
-                        grid.paint(self.index, map.offset, Rect { x: area.x, ..piece }, &target)
-                    };
+                    unsafe { grid.paint(&self.source, Rect { x: area.x, ..piece }, &target) };
                 };
                 // SAFETY: the rows lie in the map.
                 unsafe { queue.stage(to, fill)? };
@@ -206,9 +227,9 @@ impl Layer {
         // SAFETY: the caller vouches for it.
         unsafe {
             if self.map.affine {
-                fill_affine(grid, self.index, self.map.offset, piece, to, stride);
+                fill_affine(grid, &self.source, piece, to, stride);
             } else {
-                grid.paint(self.index, self.map.offset, piece, &Target::flat(to, piece, stride));
+                grid.paint(&self.source, piece, &Target::flat(to, piece, stride));
             }
         }
     }
@@ -220,14 +241,7 @@ impl Layer {
 ///
 /// As [`Layer::fill`], with an even width.
 #[inline(never)]
-unsafe fn fill_affine(
-    grid: &Grid,
-    layer: usize,
-    offset: u16,
-    piece: Rect<i32>,
-    to: *mut u16,
-    stride: i32,
-) {
+unsafe fn fill_affine(grid: &Grid, source: &Source, piece: Rect<i32>, to: *mut u16, stride: i32) {
     let mut buffer = [0u32; 128];
     let (rows, width) = (if piece.width <= 8 { 32 } else { 8 }, piece.width as usize / 2);
     let mut row = to;
@@ -236,7 +250,7 @@ unsafe fn fill_affine(
         let target = Target::flat(buffer.as_mut_ptr().cast(), band, band.width);
         // SAFETY: a band has at most 256 entries, and `to` holds each of its rows.
         unsafe {
-            grid.paint(layer, offset, band, &target);
+            grid.paint(source, band, &target);
             for pairs in buffer.chunks_exact(width).take(band.height as usize) {
                 for (x, pair) in pairs.iter().enumerate() {
                     row.add(x).write_volatile((pair & 0xFF | pair >> 16 << 8) as u16);

@@ -2,9 +2,9 @@
 
 use super::animation::Clock;
 use super::grid::Grid;
-use super::layer::{self, Layer, corner_for};
+use super::layer::{self, Layer};
 use super::{CellError, Metatile, RoomData, changes};
-use crate::math::{BgAffine, Fixed, Matrix, Rect, Vec2, vec2};
+use crate::math::{BgAffine, Fixed, Matrix, Vec2, vec2};
 use crate::rt::Main;
 use crate::video::background::map::Map;
 use crate::video::palette::Plane;
@@ -78,25 +78,23 @@ impl Room {
         };
         // Front first, because of two backgrounds at one priority the first made is in front.
         let drawn = data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn);
-        for (count, (index, layer)) in drawn.enumerate() {
+        for (count, (index, _)) in drawn.enumerate() {
             let map = Map::reserve(main, &tiles, palette, map_size, data.affine)?;
-            let (window, shown) = (Rect::new(0, 0, size.x, size.y), vec2(0, 0));
-            room.layers[count] = Some(Layer { map, data: layer, index, window, shown });
+            room.layers[count] = Some(Layer::new(map, &room.grid, index, size));
         }
 
         room.grid = Grid::new(data, room.front().map.slot.index() as u8);
         tiles.fill_from(&data.tiles);
         for layer in room.layers.iter_mut().map_while(Option::as_mut) {
-            let scroll = layer.scroll_for(vec2(0, 0));
+            layer.aim(vec2(0, 0));
             if !data.whole {
-                Vec2 { x: layer.window.x, y: layer.window.y } = corner_for(scroll, data.affine);
+                layer.move_window();
             }
             layer.draw(&room.grid, layer.window);
-            layer.map.slot.set_priority(layer.data.priority);
             if data.affine {
                 layer.map.set_wrap(!data.whole);
             }
-            layer.set_scroll(scroll);
+            layer.set_scroll();
         }
         if let Some(color) = data.backdrop {
             display.set_backdrop(color);
@@ -114,7 +112,7 @@ impl Room {
     }
 
     fn find(&self, index: usize) -> Option<&Layer> {
-        self.drawn().find(|layer| layer.index == index)
+        self.drawn().find(|layer| usize::from(layer.source.layer) == index)
     }
 
     /// What it was loaded from.
@@ -184,7 +182,7 @@ impl Room {
     /// then stays where it was.
     pub fn scroll_to(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
         self.stream(position)?;
-        self.drawn().for_each(|layer| layer.set_scroll(layer.scroll_for(position)));
+        self.drawn().for_each(Layer::set_scroll);
         Ok(())
     }
 
@@ -209,8 +207,7 @@ impl Room {
         let position = centre.floor() - vec2(WIDTH / 2, HEIGHT / 2);
         self.stream(position)?;
         for layer in self.drawn() {
-            let shift = layer.scroll_for(position) - position;
-            layer.set_affine(matrix, origin, shift);
+            layer.set_affine(matrix, origin, layer.scroll - position);
         }
         Ok(())
     }
@@ -231,41 +228,37 @@ impl Room {
     /// Moves each layer's window to where `position` needs it: all of them, or none.
     #[inline(always)]
     fn stream(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
-        let RoomData { affine, whole, .. } = *self.data();
-        let corner = |layer: &Layer| corner_for(layer.scroll_for(position), affine);
-        if whole || self.drawn().all(|layer| corner(layer) == layer.window.position()) {
-            return Ok(());
+        let mut moved = false;
+        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
+            layer.aim(position);
+            moved |= layer.corner != layer.window.position();
         }
-        self.move_windows(position)
+        if moved && !self.data().whole { self.move_windows() } else { Ok(()) }
     }
 
     #[inline(never)]
-    fn move_windows(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
-        let (access, affine) = (self.access(), self.data().affine);
-        let mut corners = [vec2(0, 0); 4];
-        let mut at_once = access != Access::Nowhere;
-        for (layer, corner) in self.drawn().zip(&mut corners) {
-            *corner = corner_for(layer.scroll_for(position), affine);
-            at_once &= access == Access::Anywhere || layer.has_spare_for(*corner);
-        }
+    fn move_windows(&mut self) -> Result<(), QueueFull> {
+        let at_once = match self.access() {
+            Access::Anywhere => true,
+            Access::Spare => self.drawn().all(Layer::has_spare),
+            Access::Nowhere => false,
+        };
         if !at_once {
-            self.stage_windows(&corners)?;
+            return self.stage_windows();
         }
-        for (layer, corner) in self.layers.iter_mut().map_while(Option::as_mut).zip(corners) {
-            if at_once {
-                layer.draw_for(&self.grid, corner, None)?;
-            }
-            (layer.window.x, layer.window.y) = (corner.x, corner.y);
+        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
+            layer.draw_lacking(&self.grid, None)?;
+            layer.move_window();
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn stage_windows(&mut self, corners: &[Vec2<i32>; 4]) -> Result<(), QueueFull> {
+    fn stage_windows(&mut self) -> Result<(), QueueFull> {
         queue::write(self.main, |queue| {
-            let mut layers = self.drawn().zip(corners);
-            layers.try_for_each(|(layer, &corner)| layer.draw_for(&self.grid, corner, Some(queue)))
+            self.drawn().try_for_each(|layer| layer.draw_lacking(&self.grid, Some(queue)))
         })?;
+        self.layers.iter_mut().map_while(Option::as_mut).for_each(Layer::move_window);
         self.access = Access::Nowhere;
         Ok(())
     }

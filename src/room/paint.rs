@@ -1,9 +1,23 @@
 //! Turns a rectangle of a layer into the hardware's map entries.
 
-use super::metatile::{BANK, FLIP_X, FLIP_Y, Side};
-use super::{Metatile, Metatiles};
+use super::Metatile;
+use super::metatile::{FLIP_X, FLIP_Y, Side};
 use crate::math::{Rect, Vec2, vec2};
 use crate::video::Cell;
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("paint.s"), options(raw));
+
+#[cfg(target_os = "none")]
+unsafe extern "C" {
+    #[link_name = "__vblank_paint_line"]
+    fn line(job: &Line, skip: i32);
+    #[link_name = "__vblank_paint_pairs"]
+    fn pairs(job: &Pairs);
+}
+
+#[cfg(not(target_os = "none"))]
+use portable::{line, pairs};
 
 /// Where entries go: the tile at `origin` goes to `base`.
 #[derive(Clone, Copy)]
@@ -40,42 +54,84 @@ impl Target {
     }
 }
 
-/// Cells whose metatiles are all in the table, and what makes a [`Cell`] a hardware entry.
-#[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
-    pub metatiles: &'a Metatiles,
-    pub cells: &'a [Metatile],
+/// Cells whose metatiles are all in the table, and what makes a [`Cell`] a hardware entry. It
+/// copies what it needs, as ROM is slow to read.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Source {
+    /// The layer's index in its room.
+    pub layer: u8,
+    /// In tiles.
+    pub size: Vec2<i32>,
+    pub cells: *const Metatile,
     /// The cells to a row.
     pub width: i32,
+    pub table: *const Cell,
+    pub sides: Vec2<Side>,
+    pub index_mask: u16,
     pub offset: u16,
 }
 
 /// One direction of a rectangle. Every distance is in bytes.
-#[repr(C)]
+#[derive(Clone, Copy)]
 struct Axis {
     tiles: i32,
     /// How many tiles of the first metatile lie before the rectangle.
     skip: i32,
     side: i32,
-    flip: u32,
-    cell_step: isize,
-    table_step: isize,
-    place: isize,
-    place_step: isize,
-    place_mask: isize,
+    flip: u16,
+    cell_step: i32,
+    table_step: i32,
+    place: i32,
+    place_step: i32,
+    place_mask: i32,
 }
 
+/// A row or column of tiles, in the order that paint.s loads. Every distance is in bytes.
 #[repr(C)]
-struct Job {
-    cells: *const Metatile,
-    table: *const Cell,
-    metatile_bytes: usize,
-    index_mask: u32,
-    offset: u32,
+struct Line {
+    table_step: i32,
+    offset: u16,
+    minus_side: i16,
+    metatile_bytes: i32,
+    /// The place in the target, less [`TILE`] for each tile.
+    place: i32,
+    /// It includes one [`TILE`].
+    place_step: i32,
+    place_mask: i32,
     base: *mut u16,
+    cells: *const Metatile,
+    cell_step: i32,
+    /// Where the line enters the first metatile of the table, unflipped.
+    table: *const Cell,
+    index_mask: u32,
+    /// The flip that reverses the line.
+    flip: u32,
+    /// How far that flip moves `table`, and how far the other does.
+    flipped_along: i32,
+    flipped_across: i32,
 }
 
-impl Source<'_> {
+/// A line counts its tiles above its place, to spare a register. No target is as large.
+const TILE: i32 = 1 << 16;
+
+/// A rectangle of 2×2 metatiles, where a word holds two entries, in the order that paint.s loads.
+#[repr(C)]
+struct Pairs {
+    cells: *const Metatile,
+    /// The bytes of a row's cells.
+    width: i32,
+    rows: i32,
+    /// The bytes between two rows' cells.
+    gap: i32,
+    table: *const Cell,
+    index_mask: u32,
+    offsets: u32,
+    to: *mut u16,
+    /// The bytes from one row of entries to the next.
+    stride: i32,
+}
+
+impl Source {
     /// Writes the entries of `area`, in tiles.
     ///
     /// # Safety
@@ -83,29 +139,71 @@ impl Source<'_> {
     /// `area` must not be empty, and must lie within the cells and the target.
     #[inline(always)]
     pub unsafe fn paint(&self, area: Rect<i32>, target: &Target) {
-        let sides = &self.metatiles.sides;
+        let sides = &self.sides;
         let cell = vec2(sides.x.cell(area.x), sides.y.cell(area.y));
-        let job = Job {
-            cells: self.cells.as_ptr().wrapping_offset((cell.y * self.width + cell.x) as isize),
-            table: self.metatiles.cells.as_ptr(),
-            metatile_bytes: (2 * sides.x.tiles * sides.y.tiles) as usize,
-            index_mask: self.metatiles.index_mask.into(),
-            offset: self.offset.into(),
-            base: target.base,
-        };
-        let axis = |side: Side, tiles, skip, flip: u16, steps: [i32; 3], place: i32, wrap: i32| {
-            let [cell_step, table_step, place_step] = steps.map(|step| 2 * step as isize);
-            let (side, flip, place) = (side.tiles, flip.into(), place as isize * place_step);
-            let place_mask = if wrap < 0 { !0 } else { wrap as isize * place_step };
+        let cells = moved(self.cells, 2 * (cell.y * self.width + cell.x));
+        let axis = |side, tiles, skip, flip, steps: [i32; 3], place: i32, wrap: i32| {
+            let [cell_step, table_step, place_step] = steps.map(|step| 2 * step);
+            let place_mask = if wrap < 0 { TILE - 1 } else { wrap * place_step };
+            let place = (place * place_step) & place_mask;
             Axis { tiles, skip, side, flip, cell_step, table_step, place, place_step, place_mask }
         };
-        let skip = vec2(area.x - cell.x * sides.x.tiles, area.y - cell.y * sides.y.tiles);
-        let place = vec2(area.x, area.y) - target.origin;
-        let steps = [self.width, sides.x.tiles, target.stride];
-        let x = axis(sides.x, area.width, skip.x, FLIP_X, [1; 3], place.x, target.wrap.x);
-        let y = axis(sides.y, area.height, skip.y, FLIP_Y, steps, place.y, target.wrap.y);
+        let side = vec2(sides.x.tiles, sides.y.tiles);
+        let skip = vec2(area.x - cell.x * side.x, area.y - cell.y * side.y);
+        let place = area.position() - target.origin;
+        let steps = [self.width, side.x, target.stride];
+        let x = axis(side.x, area.width, skip.x, FLIP_X, [1; 3], place.x, target.wrap.x);
+        let y = axis(side.y, area.height, skip.y, FLIP_Y, steps, place.y, target.wrap.y);
         // SAFETY: the axes cover `area`, for which the caller vouches.
-        unsafe { if area.width >= area.height { lines(&job, &x, &y) } else { lines(&job, &y, &x) } }
+        unsafe {
+            if area.width >= area.height {
+                self.lines(cells, target.base, x, y);
+            } else {
+                self.lines(cells, target.base, y, x);
+            }
+        }
+    }
+
+    /// Paints line after line, each `along` one axis.
+    ///
+    /// # Safety
+    ///
+    /// The cells and the target must hold what the axes cover.
+    #[inline(always)]
+    unsafe fn lines(&self, cells: *const Metatile, base: *mut u16, along: Axis, across: Axis) {
+        let Axis { mut tiles, skip: mut row, mut place, .. } = across;
+        let mut job = Line {
+            table: moved(self.table, row * across.table_step),
+            table_step: along.table_step,
+            offset: self.offset,
+            minus_side: -along.side as i16,
+            index_mask: self.index_mask.into(),
+            metatile_bytes: 2 * along.side * across.side,
+            place: along.place - along.tiles * TILE,
+            place_step: along.place_step + TILE,
+            place_mask: along.place_mask,
+            base: moved(base, place),
+            cells,
+            cell_step: along.cell_step,
+            flip: along.flip.into(),
+            flipped_along: (along.side - 1) * along.table_step,
+            flipped_across: (across.side - 1 - 2 * row) * across.table_step,
+        };
+        loop {
+            // SAFETY: the caller vouches for the line.
+            unsafe { line(&job, along.skip) };
+            if tiles == 1 {
+                break;
+            }
+            let mut rows_on = 1;
+            if row + 1 == across.side {
+                (job.cells, rows_on) = (moved(job.cells, across.cell_step), -row);
+            }
+            (tiles, row, place) = (tiles - 1, row + rows_on, place + across.place_step);
+            job.table = moved(job.table, rows_on * across.table_step);
+            job.flipped_across -= 2 * rows_on * across.table_step;
+            job.base = moved(base, place & across.place_mask);
+        }
     }
 
     /// As [`paint`](Self::paint), for a target that does not wrap, and faster over a large area of
@@ -115,143 +213,84 @@ impl Source<'_> {
     ///
     /// As [`paint`](Self::paint).
     pub unsafe fn paint_block(&self, area: Rect<i32>, target: &Target) {
-        let Metatiles { cells: table, sides, index_mask, .. } = *self.metatiles;
+        let Self { table, sides, index_mask, .. } = *self;
         // SAFETY: the caller vouches for the area. `pairs` is given whole metatiles and words.
         unsafe {
             let to = target.entry(area.x, area.y);
             let odd = area.x | area.y | area.width | area.height | target.stride;
-            let odd = odd as usize | (table.as_ptr().addr() | to.addr()) >> 1;
+            let odd = odd as usize | (table.addr() | to.addr()) >> 1;
             if odd & 1 != 0 || sides.x.tiles != 2 || sides.y.tiles != 2 {
                 return self.paint(area, target);
             }
             let first = (area.y >> 1) * self.width + (area.x >> 1);
             pairs(&Pairs {
-                cells: self.cells.as_ptr().offset(first as isize),
-                size: vec2(area.width as usize >> 1, area.height as usize >> 1),
-                cell_stride: self.width as usize,
-                table: table.as_ptr().cast(),
+                cells: moved(self.cells, 2 * first),
+                width: area.width,
+                rows: area.height >> 1,
+                gap: 2 * self.width - area.width,
+                table,
                 index_mask: index_mask.into(),
                 offsets: u32::from(self.offset) * 0x1_0001,
-                to: to.cast(),
-                stride: target.stride as usize >> 1,
+                to,
+                stride: 2 * target.stride,
             });
         }
     }
 }
 
-/// Paints line after line, each `along` one axis.
-///
-/// # Safety
-///
-/// The cells, the table and the target must hold what the axes cover.
-#[crate::iwram]
-unsafe fn lines(job: &Job, along: &Axis, across: &Axis) {
-    let bank_mask = BANK as u32 & !job.index_mask;
-    let (mut first_cell, mut row, mut place) = (job.cells, across.skip, across.place);
-    let mut lines_left = across.tiles;
-    // SAFETY: the caller vouches for every address.
-    unsafe {
-        loop {
-            let base = job.base.byte_offset(place & across.place_mask);
-            let mirrored_row = across.side.wrapping_sub(1).wrapping_sub(row);
-            let plain = job.table.byte_offset(across.table_step.wrapping_mul(row as isize));
-            let mirrored = job.table.byte_offset(across.table_step.wrapping_mul(mirrored_row as _));
-            let (mut cell, mut skip, mut left) = (first_cell, along.skip, along.tiles);
-            let mut at = along.place;
-            loop {
-                let bits = (*cell).to_bits() as u32;
-                let start = if bits & across.flip == 0 { plain } else { mirrored };
-                let (mut step, mut column) = (along.table_step, skip);
-                if bits & along.flip != 0 {
-                    (step, column) = (step.wrapping_neg(), along.side.wrapping_add(!skip));
+#[inline(always)]
+fn moved<T>(pointer: *const T, bytes: i32) -> *mut T {
+    pointer.wrapping_byte_offset(bytes as isize).cast_mut()
+}
+
+/// What paint.s does, for tests on the host.
+#[cfg(not(target_os = "none"))]
+mod portable {
+    use super::super::metatile::BANK;
+    use super::*;
+
+    /// The entry for the tile that lies `bytes` into the metatile of `cell`.
+    unsafe fn entry(table: *const Cell, bytes: i32, extras: u16, offset: u16) -> u16 {
+        // SAFETY: the job's maker vouches for it.
+        let tile = unsafe { *moved(table, bytes) }.to_bits();
+        (tile ^ extras >> 14 << 10).wrapping_add((extras & BANK) << 2).wrapping_add(offset)
+    }
+
+    pub unsafe fn line(job: &Line, skip: i32) {
+        let side = -i32::from(job.minus_side);
+        let places = (job.place..0).step_by(job.place_step as usize);
+        for (tile, place) in (skip..).zip(places) {
+            let (cell, column) = (tile / side, tile % side);
+            // SAFETY: the job's maker vouches for every address.
+            unsafe {
+                let bits = moved(job.cells, cell * job.cell_step).read().to_bits();
+                let (extras, flip) = (bits & !job.index_mask as u16, job.flip as u16);
+                let mut bytes = column * job.table_step;
+                if bits & flip != 0 {
+                    bytes = job.flipped_along - bytes;
                 }
-                let metatile = job.metatile_bytes.wrapping_mul((bits & job.index_mask) as usize);
-                let mut from = start.byte_add(metatile);
-                from = from.byte_offset(along.table_step.wrapping_mul(column as isize));
-                let flips = bits >> 14 << 10;
-                let offset = job.offset.wrapping_add((bits & bank_mask) << 2);
-                let mut run = along.side.wrapping_sub(skip);
-                left = left.wrapping_sub(run);
-                if left < 0 {
-                    run = run.wrapping_add(left);
+                if bits & !flip >= FLIP_X {
+                    bytes += job.flipped_across;
                 }
-                loop {
-                    let entry = ((*from).to_bits() as u32 ^ flips).wrapping_add(offset);
-                    base.byte_offset(at & along.place_mask).write_volatile(entry as u16);
-                    (from, at) =
-                        (from.wrapping_byte_offset(step), at.wrapping_add(along.place_step));
-                    run = run.wrapping_sub(1);
-                    if run == 0 {
-                        break;
-                    }
-                }
-                if left <= 0 {
-                    break;
-                }
-                (cell, skip) = (cell.byte_offset(along.cell_step), 0);
-            }
-            lines_left = lines_left.wrapping_sub(1);
-            if lines_left == 0 {
-                break;
-            }
-            (row, place) = (row.wrapping_add(1), place.wrapping_add(across.place_step));
-            if row == across.side {
-                (first_cell, row) = (first_cell.byte_offset(across.cell_step), 0);
+                bytes += i32::from(bits ^ extras) * job.metatile_bytes;
+                let to = moved(job.base, place & job.place_mask);
+                *to = entry(job.table, bytes, extras, job.offset);
             }
         }
     }
-}
 
-/// A rectangle of 2×2 metatiles, in which a word holds two entries.
-struct Pairs {
-    cells: *const Metatile,
-    size: Vec2<usize>,
-    cell_stride: usize,
-    table: *const [u32; 2],
-    index_mask: u32,
-    offsets: u32,
-    to: *mut u32,
-    stride: usize,
-}
-
-/// # Safety
-///
-/// The cells, the table and the target must hold the rectangle, which is not empty.
-#[crate::iwram]
-unsafe fn pairs(job: &Pairs) {
-    let Pairs { mut cells, size, cell_stride, table, index_mask, offsets, mut to, stride } = *job;
-    let mut rows = size.y;
-    // SAFETY: the caller vouches for every address.
-    unsafe {
-        loop {
-            let (mut cell, mut at, end) = (cells, to, cells.add(size.x));
-            loop {
-                let bits = (*cell).to_bits() as u32;
-                let [mut top, mut bottom] = *table.add((bits & index_mask) as usize);
-                if bits > index_mask {
-                    let bank = (bits & BANK as u32 & !index_mask) << 2;
-                    let flips = bits >> 14 << 10;
-                    if bits & FLIP_X as u32 != 0 {
-                        (top, bottom) = (top.rotate_left(16), bottom.rotate_left(16));
-                    }
-                    if bits & FLIP_Y as u32 != 0 {
-                        (top, bottom) = (bottom, top);
-                    }
-                    top = (top ^ (flips | flips << 16)).wrapping_add(bank | bank << 16);
-                    bottom = (bottom ^ (flips | flips << 16)).wrapping_add(bank | bank << 16);
-                }
-                at.add(stride).write_volatile(bottom.wrapping_add(offsets));
-                at.write_volatile(top.wrapping_add(offsets));
-                (cell, at) = (cell.add(1), at.add(1));
-                if cell == end {
-                    break;
-                }
+    pub unsafe fn pairs(job: &Pairs) {
+        for (x, y) in (0..2 * job.rows).flat_map(|y| (0..job.width).map(move |x| (x, y))) {
+            // SAFETY: the job's maker vouches for every address.
+            unsafe {
+                let cell = y / 2 * (job.width + job.gap) + (x & !1);
+                let bits = moved(job.cells, cell).read().to_bits();
+                let extras = bits & !job.index_mask as u16;
+                let tile = (y % 2 * 2 + x % 2) ^ i32::from(bits >> 14);
+                let bytes = 8 * i32::from(bits ^ extras) + 2 * tile;
+                let to = moved(job.to, y * job.stride + 2 * x);
+                *to = entry(job.table, bytes, extras, job.offsets as u16);
             }
-            rows = rows.wrapping_sub(1);
-            if rows == 0 {
-                break;
-            }
-            (cells, to) = (cells.add(cell_stride), to.add(stride << 1));
         }
     }
 }

@@ -72,7 +72,9 @@ impl Clone for Vram {
 impl Drop for Vram {
     #[inline(never)]
     fn drop(&mut self) {
-        blocks(self.main).add_owners(self.start(), -1);
+        if blocks(self.main).add_owners(self.start(), -1) != 0 {
+            return;
+        }
         commit::enable(Stage::ReclaimVram, reclaim);
         if commit::is_blank(self.main) {
             reclaim(self.main);

@@ -10,6 +10,7 @@ mod irq;
 mod manual;
 mod math;
 mod mixing;
+mod painting;
 mod peripherals;
 mod sharing;
 mod start;

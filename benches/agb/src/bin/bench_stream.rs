@@ -5,8 +5,10 @@
 
 use agb::display::Priority;
 use agb::display::tiled::{
-    InfiniteScrolledMap, RegularBackground, RegularBackgroundSize, TileEffect, TileSetting,
+    InfiniteScrolledMap, PartialUpdateStatus, RegularBackground, RegularBackgroundSize, TileEffect,
+    TileSetting,
 };
+use agb::fixnum::Vector2D;
 use agb_workloads::{PALETTE, TILES};
 
 static MAP: [[u8; 128]; 128] = {
@@ -25,12 +27,15 @@ fn main(mut gba: agb::Gba) -> ! {
     let size = RegularBackgroundSize::Background32x32;
     let mut map =
         InfiniteScrolledMap::new(RegularBackground::new(Priority::P0, size, TILES.format()));
+    let tile = |cell: Vector2D<i32>| {
+        let tile = MAP[cell.y as usize % 128][cell.x as usize % 128];
+        (&TILES, TileSetting::new(tile.into(), TileEffect::default()))
+    };
+    // The first screen takes several calls, and starts afresh if the map moves meanwhile.
+    while map.set_scroll_pos((0, 0), tile) == PartialUpdateStatus::Continue {}
     let mut scroll = 0;
     loop {
-        map.set_scroll_pos((scroll, scroll), |cell| {
-            let tile = MAP[cell.y as usize % 128][cell.x as usize % 128];
-            (&TILES, TileSetting::new(tile.into(), TileEffect::default()))
-        });
+        map.set_scroll_pos((scroll, scroll), tile);
         let mut frame = graphics.frame();
         map.show(&mut frame);
         frame.commit();
