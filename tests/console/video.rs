@@ -87,6 +87,34 @@ fn the_seventeenth_bank_is_refused_until_the_last_owner_of_one_goes(
 }
 
 #[vblank::test]
+fn vram_holds_160_things_and_the_palettes_48(mut gba: Gba) {
+    let display = &mut gba.display;
+    let mut reserve = |n: u32| display.reserve_vram(32 * n..32 * n + 32).map(core::mem::forget);
+    assert_eq!((0..160).try_for_each(&mut reserve), Ok(()));
+    assert_eq!(reserve(160), Err(VideoError::TooManyLoaded));
+    let mut load = |n| Palette::load_at(display, Plane::Sprites, n, &[]).map(core::mem::forget);
+    assert_eq!((0..48).try_for_each(&mut load), Ok(()));
+    assert_eq!(load(48), Err(VideoError::TooManyLoaded));
+}
+
+#[vblank::test]
+fn the_queue_holds_8_kib_and_a_refused_write_leaves_nothing(mut gba: Gba) -> Result<(), Error> {
+    let (mut background, tiles) = regular(&mut gba.display, MapSize::Small)?;
+    gba.display.commit();
+    tiles.write(1, &WORDS[8..])?;
+    // It wraps around into two pieces, of which the first would fit.
+    assert!(background.fill(Rect::new(24, 0, 17, 1), Cell::new(1)).is_err());
+    tiles.write(0, &WORDS[..8])?;
+    assert!(background.set_cell(vec2(0, 0), Cell::new(1)).is_err());
+    assert_eq!(mmio::VRAM.index(4095).read(), 0);
+    gba.display.commit();
+    assert_eq!([0, 4095, 4096].map(|at| mmio::VRAM.index(at).read()), [0x5678, 0x1234, 0]);
+    let map = 1024 * usize::from(mmio::BG0CNT.read().screenblock());
+    assert!((0..32).all(|x| mmio::VRAM.index(map + x).read() & 1023 == 0));
+    Ok(())
+}
+
+#[vblank::test]
 fn a_flash_colours_only_its_own_entries_and_ends(mut gba: Gba) -> Result<(), Error> {
     static FLASH: Flash = Flash::new(&[1], &[&[Color::WHITE], &[]]);
     let display = &mut gba.display;
