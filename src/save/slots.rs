@@ -48,14 +48,7 @@ impl Header {
 /// A power cut at any moment leaves each slot with its old value or its new one. A later release
 /// of a game may raise `N`: what is stored stays where it is.
 ///
-/// A type that could outgrow a slot does not compile:
-///
-/// ```compile_fail,E0080
-/// use vblank::save::{Eeprom, Slots};
-///
-/// let store: fn(&mut Slots<Eeprom<512>, 4>) = |slots| drop(slots.store(0, &[0_u8; 49]));
-/// # std::hint::black_box(store);
-/// ```
+/// Too many slots, or a type that could outgrow one, does not compile.
 #[derive(Debug)]
 pub struct Slots<M, const N: usize> {
     memory: M,

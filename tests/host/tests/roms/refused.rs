@@ -16,3 +16,9 @@ fn sizes_that_the_hardware_cannot_take() {
 fn misuse_of_the_attributes() {
     assert_refused("attributes");
 }
+
+#[test]
+fn saves_that_cannot_work() {
+    assert_refused("saves");
+    assert_refused("save_sizes");
+}

@@ -89,7 +89,7 @@ fn a_soft_reset_keeps_only_the_save() {
 }
 
 /// The sound of the first 90 frames, in which every picture is checked, and what the save logged.
-fn crowded(test: &str, keys: Keys) -> (Vec<[i16; 2]>, Option<String>) {
+fn crowded(test: &str, keys: Key) -> (Vec<[i16; 2]>, Option<String>) {
     let mut gba = boot("eeprom_8k", &format!("crowded::{test}"), &[]);
     gba.hold(keys);
     gba.run_until_log("crowded", 20);
