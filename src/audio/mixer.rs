@@ -19,7 +19,7 @@ use crate::rt::irq::{self, VBlankStage};
 /// stops the sound, and [`release`](Self::release) also gives the hardware back.
 #[derive(Debug)]
 pub struct Mixer {
-    rate: Rate,
+    pub(super) rate: Rate,
     not_send: PhantomData<*const ()>,
 }
 

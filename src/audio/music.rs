@@ -4,11 +4,14 @@ use core::fmt;
 
 use vblank_playback::{MAX_TRACKS, Player, Song, Voice};
 
-use super::Mixer;
 use super::channels::unit;
 use super::engine::{Engine, Output, lock};
+use super::{Mixer, Rate};
 use crate::math::Fixed;
 use crate::rt::State;
+
+/// The channels times the samples that take nearly a whole frame to mix.
+const MOST_WORK: usize = 40 * Rate::HZ_31536.samples();
 
 /// A song in ROM, with how to play it. [`include_music!`](crate::include_music) makes one.
 ///
@@ -115,7 +118,16 @@ fn mix_frame(engine: &mut Engine, output: Output) {
 /// Music. One song plays at a time, on channels of its own, so a sound never takes a note from it.
 impl Mixer {
     /// Starts `music` from its beginning, in place of any other.
+    ///
+    /// # Panics
+    ///
+    /// At 31,536 Hz, if its tracks and the channels for sounds come to over 40. Mixing them all
+    /// would leave the game no time.
+    #[track_caller]
     pub fn play_music(&mut self, music: Music) {
+        let channels = lock(self, |engine| engine.channel_count) + music.track_count();
+        let fits = channels * self.rate.samples() <= MOST_WORK;
+        assert!(fits, "at 31536 Hz, a song's tracks and the channels for sounds may come to 40");
         self.with_deck(|engine, deck| {
             let voices = &mut engine.voices[engine.channel_count..];
             deck.player.start(music.song, music.looping, voices);

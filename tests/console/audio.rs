@@ -1,5 +1,6 @@
 //! What the mixer and the PSG say of themselves.
 
+use vblank::audio::__playback::{Sample, Song};
 use vblank::audio::Rate;
 use vblank::audio::psg::{Duty, Envelope, Texture, Tone, WaveVolume, Waveform};
 use vblank::prelude::*;
@@ -7,16 +8,16 @@ use vblank::rt::irq::{self, Interrupt};
 
 /// Ten frames at half of full scale.
 const BEEP: Sound = Sound::mono(&[192; 3040], 18_157);
-/// Ten frames of one track, at the same level.
-static SONG: Music = {
-    use vblank::audio::__playback::{Sample, Song};
-    // Start, pitch, volume 127, wait 9 ticks, and jump back.
-    const OPS: &[u8] = &[0xF3, 0, 0xF2, 0, 40, 127, 0xC8, 0xFA, 7, 0, 0];
-    const SAMPLES: &[Sample<'_>] = &[Sample { data: &[192; 200], loop_len: 200 }];
-    static PARTS: Song<'_> =
-        Song { ops: OPS, tracks: &[0], samples: SAMPLES, ticks: 10, gain: 516 };
-    Music::__new(&PARTS)
+/// Ten frames at the same level: start, pitch, volume 127, wait 9 ticks, and jump back.
+const PARTS: Song<'static> = Song {
+    ops: &[0xF3, 0, 0xF2, 0, 40, 127, 0xC8, 0xFA, 7, 0, 0],
+    tracks: &[0],
+    samples: &[Sample { data: &[192; 200], loop_len: 200 }],
+    ticks: 10,
+    gain: 516,
 };
+const SONG: Music = Music::__new(&PARTS);
+const WIDEST_SONG: Music = Music::__new(&Song { tracks: &[0; 32], ..PARTS });
 
 fn wait(frames: u32) {
     (0..frames).for_each(|_| irq::wait(Interrupt::VBlank));
@@ -89,6 +90,29 @@ fn a_new_mixer_has_nothing_of_the_last(gba: Gba) {
 #[should_panic(expected = "at most 32 channels")]
 fn too_many_channels_are_refused(gba: Gba) {
     let _ = Mixer::start_with(gba.dma1, gba.dma2, gba.timer0, Rate::HZ_10512, 33);
+}
+
+#[vblank::test]
+fn the_most_channels_leave_the_game_some_of_each_frame(gba: Gba) {
+    let (mut display, mut parts) = (gba.display, (gba.dma1, gba.dma2, gba.timer0));
+    for (rate, channels) in [(Rate::HZ_18157, 32), (Rate::HZ_31536, 8)] {
+        let mut mixer = Mixer::start_with(parts.0, parts.1, parts.2, rate, channels);
+        for _ in 0..channels {
+            mixer.play(BEEP.looping(true).speed(fixed!(2)));
+        }
+        mixer.play_music(WIDEST_SONG);
+        display.commit();
+        let missed = display.missed_frames();
+        (0..12).for_each(|_| display.commit());
+        assert_eq!(display.missed_frames(), missed);
+        parts = mixer.release();
+    }
+}
+
+#[vblank::test]
+#[should_panic(expected = "may come to 40")]
+fn more_than_a_frame_can_mix_are_refused(gba: Gba) {
+    Mixer::start_with(gba.dma1, gba.dma2, gba.timer0, Rate::HZ_31536, 9).play_music(WIDEST_SONG);
 }
 
 #[vblank::test]
