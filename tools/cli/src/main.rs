@@ -9,6 +9,7 @@ macro_rules! status {
 
 mod build;
 mod cargo;
+mod emulator;
 mod files;
 mod header;
 mod new;

@@ -1,25 +1,35 @@
 //! Where a new game takes the SDK from, as the fields of its dependency in `Cargo.toml`.
 
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR, Path};
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 pub fn in_repository(url: &str) -> Result<String> {
+    if url.contains("://") {
+        return Ok(format!("git = {}", quoted(url)));
+    }
+    let folder = Path::new(url);
     ensure!(
-        url.contains("://"),
-        "--git takes a URL that starts with https://, ssh:// or file://; for a folder, use --path"
+        folder.join(".git").exists() || folder.join("HEAD").is_file(),
+        "--git takes a repository's folder, or a URL that starts with https://, ssh:// or file://"
     );
-    Ok(format!("git = {}", quoted(url)))
+    let path = whole_path(folder)?.replace(MAIN_SEPARATOR, "/");
+    let path = path.replace('%', "%25").replace('#', "%23").replace('?', "%3F").replace(' ', "%20");
+    Ok(format!("git = {}", quoted(&format!("file:///{}", path.trim_start_matches('/')))))
 }
 
 pub fn in_folder(folder: &Path) -> Result<String> {
     ensure!(is_sdk(folder), "{} is not the vblank crate's folder", folder.display());
+    Ok(format!("path = {}", quoted(&whole_path(folder)?)))
+}
+
+fn whole_path(folder: &Path) -> Result<String> {
     // On Windows a canonical path has a prefix that cargo cannot take.
     let folder =
         if cfg!(windows) { std::path::absolute(folder)? } else { folder.canonicalize()? };
-    Ok(format!("path = {}", quoted(folder.to_str().context("the SDK's path is not UTF-8")?)))
+    Ok(folder.to_str().context("the SDK's path is not UTF-8")?.into())
 }
 
 pub fn where_the_tool_came_from() -> Result<String> {

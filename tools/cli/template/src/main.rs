@@ -22,7 +22,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
 
     loop {
         let keys = gba.keys.poll();
-        fox.walk(&room, vec2(keys.x(), keys.y()));
+        fox.walk(&room, keys.direction());
         if keys.pressed(Key::A) {
             mixer.play(YIP);
         }

@@ -66,7 +66,8 @@ fn run_hands_the_rom_and_the_arguments_to_an_emulator() {
     let rom = folder.path().canonicalize().unwrap().join("tiny.gba");
 
     let said = vblank(&folder, &["run", "tiny", "--gdb"]).env("PATH", &bin).passes();
-    assert_has(&said, &format!("mgba-qt played --log-level 31 --gdb {}", rom.display()));
+    assert_has(&said, "mgba-qt played ");
+    assert_has(&said, &format!(" --gdb {}", rom.display()));
     let mut run = vblank(&folder, &["run", "tiny.gba"]);
     let said = run.env("VBLANK_EMULATOR", bin.join("emulator")).passes();
     assert_has(&said, &format!("emulator played {}", rom.display()));

@@ -39,6 +39,16 @@ fn the_sdk_comes_from_the_commit_that_the_tool_was_installed_from() {
 }
 
 #[test]
+fn a_repositorys_folder_becomes_its_url() {
+    let folder = folder();
+    fs::create_dir_all(folder.path().join("sdk #1?%/.git")).unwrap();
+    vblank(&folder, &["new", "cave", "--git", "sdk #1?%"]).passes();
+    let parent = folder.path().canonicalize().unwrap().to_str().unwrap().replace(' ', "%20");
+    let source = &package(&folder.path().join("cave"))["dependencies"][0]["source"];
+    assert_eq!(*source, format!("git+file://{parent}/sdk%20%231%3F%25"));
+}
+
+#[test]
 fn a_path_stays_text_in_the_manifest() {
     let folder = folder();
     let sdk = folder.path().canonicalize().unwrap().join("{name} \"sdk\" \\ é");
@@ -63,7 +73,7 @@ fn a_refusal_writes_nothing() {
         (&["a\"b"], "cannot name a game"),
         (&["vblank"], "is taken"),
         (&["cave", "--path", "old"], "old is not the vblank crate's folder"),
-        (&["cave", "--git", "old"], "for a folder, use --path"),
+        (&["cave", "--git", "old"], "--git takes a repository's folder, or a URL"),
     ] {
         vblank(&folder, &["new"]).args(arguments).fails_with(message);
     }
