@@ -70,8 +70,8 @@ const PRELUDE: &str = r#"
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }
 core::arch::global_asm!(
-    ".pushsection .vblank.header, \"ax\"", ".arm", ".global __vblank_start",
-    "__vblank_start: b .", ".space 192", ".popsection",
+    ".pushsection .vblank.header, \"ax\"", ".arm", ".global __vblank_start, __vblank_main",
+    "__vblank_start: __vblank_main: b .", ".space 192", ".popsection",
 );
 "#;
 
