@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Left to itself, rustup downloads a missing toolchain with no time limit.
 export RUSTUP_AUTO_INSTALL=0
+# Debian puts emulators here, which is not on root's path.
+PATH=$PATH:/usr/games
 
 say() {
     printf '\n== [%d:%02d] %s\n' $((SECONDS / 60)) $((SECONDS % 60)) "$*" >&2
@@ -17,7 +19,7 @@ fail() {
 }
 
 has() {
-    command -v "$1" >/dev/null || [ -x "/usr/games/$1" ]
+    command -v "$1" >/dev/null
 }
 
 # within SECONDS COMMAND...: perl's alarm, as macOS has no `timeout`.
