@@ -10,6 +10,7 @@ static FOX: SpriteSheet = include_sprite!("assets/fox.png", size = (16, 16));
 static YIP: Sound = include_sound!("assets/yip.wav");
 
 const START: Vec2<i32> = GARDEN.object("start").unwrap().center();
+const SIZE: Vec2<Fixed> = vec2(fixed!(16), fixed!(16));
 const SPEED: Fixed = fixed!(1.25);
 
 #[vblank::entry]
@@ -49,7 +50,7 @@ impl Fox {
     }
 
     fn walk(&mut self, room: &Room, direction: Vec2<i32>) {
-        let body = Rect::new(self.position.x, self.position.y, fixed!(16), fixed!(16));
+        let body = Rect::at(self.position, SIZE);
         self.position = room.move_box(body, direction.map(|sign| SPEED * sign)).position;
         self.steps = if direction == vec2(0, 0) { 0 } else { self.steps + 1 };
         if direction.x != 0 {

@@ -1,44 +1,44 @@
 //! A new game, built outside the checkout with the SDK from a git URL and from its archives.
 //!
-//! The games use the workspace's target folder and lock file, so only the SDK's own crates are
-//! compiled for them.
+//! The games use the workspace's lock file and intermediate files, so only the SDK's own crates
+//! are compiled for them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use tempfile::TempDir;
-use vblank_emu::{Console, Keys, Rom};
+use vblank_emu::{Console, Key, Rom};
 
-use crate::support::{Outcome, assert_has, folder, mock, repository, vblank};
+use crate::support::{Outcome, assert_has, folder, mock, repository};
 
-fn target() -> &'static Path {
-    let mut folders = Path::new(env!("CARGO_TARGET_TMPDIR")).ancestors();
-    folders.find(|it| it.join(".rustc_info.json").exists()).expect("cargo marks its target folder")
+/// A command as typed in `folder`, where `vblank` is the program in `bin`.
+fn shell(bin: &Path, folder: &Path, line: &str) -> Command {
+    let path = env::var_os("PATH").unwrap();
+    let path = env::join_paths([bin.to_owned()].into_iter().chain(env::split_paths(&path)));
+    let mut above = Path::new(env!("CARGO_TARGET_TMPDIR")).ancestors();
+    let built = above.find(|it| it.join(".rustc_info.json").exists()).expect("cargo marks it");
+
+    let mut command = Command::new("sh");
+    command.args(["-c", line]).current_dir(folder).env("PATH", path.unwrap());
+    command.env("CARGO_BUILD_BUILD_DIR", built).env_remove("CARGO_TARGET_DIR");
+    command
 }
 
 struct Game {
-    _parent: TempDir,
+    bin: PathBuf,
     folder: PathBuf,
 }
 
 impl Game {
-    fn new(parent: TempDir, name: &str, source: [&str; 2]) -> Self {
-        vblank(&parent, &["new", name]).args(source).passes();
-        let folder = parent.path().join(name);
+    fn new(bin: &Path, parent: &Path, name: &str, options: &str) -> Self {
+        shell(bin, parent, &format!("vblank new '{name}' {options}")).passes();
+        let folder = parent.join(name);
         fs::copy(repository().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-        Self { _parent: parent, folder }
+        Self { bin: bin.into(), folder }
     }
 
-    /// A command as typed in the game's folder, with the tool installed.
     fn shell(&self, line: &str) -> Command {
-        let installed = Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap().to_owned();
-        let path = env::var_os("PATH").unwrap();
-        let path = env::join_paths([installed].into_iter().chain(env::split_paths(&path)));
-        let mut command = Command::new("sh");
-        command.args(["-c", line]).current_dir(&self.folder);
-        command.env("PATH", path.unwrap()).env("CARGO_TARGET_DIR", target());
-        command
+        shell(&self.bin, &self.folder, line)
     }
 }
 
@@ -65,7 +65,8 @@ fn snapshot() -> String {
 
 #[test]
 fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
-    let game = Game::new(folder(), "git game", ["--git", &snapshot()]);
+    let (bin, parent) = (Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap(), folder());
+    let game = Game::new(bin, parent.path(), "git game", &format!("--git '{}'", snapshot()));
     assert_has(&game.shell("cargo test").passes(), "test the_hedge_stops_the_fox ... ok");
 
     mock(&game.folder, &["emulator"]);
@@ -94,7 +95,7 @@ fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
 }
 
 #[test]
-fn with_the_sdk_from_its_archives_it_builds_a_rom_that_plays() {
+fn with_the_tool_and_the_sdk_from_their_archives_it_builds_a_rom_that_plays() {
     let parent = folder();
     let mut package = Command::new(env!("CARGO"));
     package.current_dir(repository()).args(["package", "--workspace", "--no-verify"]);
@@ -110,30 +111,20 @@ fn with_the_sdk_from_its_archives_it_builds_a_rom_that_plays() {
         let unpacked = archive.file_stem().unwrap().to_str().unwrap();
         config += &format!("{}.path = '{unpacked}'\n", unpacked.strip_suffix(ending).unwrap());
     }
+    let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+    config += &manifest[manifest.find("[profile.host]").unwrap()..];
     fs::create_dir(parent.path().join(".cargo")).unwrap();
     fs::write(parent.path().join(".cargo/config.toml"), config).unwrap();
 
-    // The game does not compile the tool, whose archive must hold what it includes.
-    for tool in ["cli", "emu", "rom"] {
-        let mut diff = Command::new("diff");
-        diff.args([
-            "-r",
-            "-x",
-            "Cargo.toml",
-            "-x",
-            "Cargo.toml.orig",
-            "-x",
-            "Cargo.lock",
-            "-x",
-            ".*",
-        ]);
-        diff.arg(repository().join("tools").join(tool));
-        diff.arg(parent.path().join(format!("vblank-{tool}{ending}"))).passes();
-    }
+    let bin = parent.path().join("bin");
+    let install = "cargo install --offline --root . --profile host --target host-tuple --path";
+    shell(&bin, parent.path(), &format!("{install} vblank-cli{ending}")).passes();
+    let game = Game::new(&bin, parent.path(), "packed game", "");
+    let dependency = concat!("vblank = { version = \"", env!("CARGO_PKG_VERSION"));
+    assert_has(&fs::read_to_string(game.folder.join("Cargo.toml")).unwrap(), dependency);
 
-    let game = Game::new(parent, "packed game", ["--path", &format!("vblank{ending}")]);
     game.shell("vblank build").passes();
-    let rom = target().join("roms/packed-game.gba");
+    let rom = game.folder.join("target/roms/packed-game.gba");
     assert_eq!(&fs::read(&rom).unwrap()[0xA0..0xAC], b"PACKED-GAME\0");
 
     let mut gba = Rom::open(&rom).unwrap().boot().unwrap();
@@ -144,15 +135,13 @@ fn with_the_sdk_from_its_archives_it_builds_a_rom_that_plays() {
         gba.run(10);
         gba.take_audio().iter().any(|[left, _]| left.abs() > 2000)
     };
-    assert!(!is_heard(Keys::B) && is_heard(Keys::A));
+    assert!(!is_heard(Key::B) && is_heard(Key::A));
 
     // Four pictures of 16x16 pixels at 4 bits, and up to 16 colours.
     let sizes = game.shell("vblank size").passes();
     let fox = sizes.lines().find_map(|line| line.strip_suffix("assets/fox.png"));
     assert!((512..=544).contains(&fox.unwrap().trim().parse().unwrap()), "{sizes}");
-    for made in [rom.with_extension("elf"), rom] {
-        fs::remove_file(made).unwrap();
-    }
+    assert!(!sizes.contains("is in IWRAM and calls"), "{sizes}");
 }
 
 fn check_that_the_fox_walks(gba: &mut Console) {
@@ -163,7 +152,7 @@ fn check_that_the_fox_walks(gba: &mut Console) {
         pixels.iter().position(|&pixel| pixel == fur).expect("the fox is on screen") % 240
     };
     let before = column(gba);
-    gba.hold(Keys::RIGHT);
+    gba.hold(Key::RIGHT);
     let after = column(gba);
     assert!((25..40).contains(&(after - before)), "it went from {before} to {after}");
 }
