@@ -106,8 +106,24 @@ impl Page {
     }
 
     pub fn next_line(&self, pen: &mut Pen) {
-        let at = vec2(self.style.margin.x, (pen.at.y + self.line_step()).min(FAR));
+        // Line breaks can run past the bottom without end.
+        let step = if pen.at.y > self.surface.height { 0 } else { self.line_step() };
+        let at = vec2(self.style.margin.x, pen.at.y + step);
         *pen = Pen { at, line_start: None, line_end: 0, ..*pen };
+    }
+
+    /// Wipes a line at a time from the last up, so that a page larger than the queue is cleared by
+    /// calling it again after each commit.
+    pub fn wipe(&mut self) -> Result<(), TextError> {
+        loop {
+            let mut pen = Pen { line_end: 0, ..self.pen };
+            self.change(|page, queue| page.draw(queue, &mut pen, "", 0, Some(page.pen)))?;
+            if pen.at.y == self.style.margin.y {
+                self.pen = Pen::home(&self.style);
+                return Ok(());
+            }
+            self.pen.at.y -= self.line_step();
+        }
     }
 
     /// Adds `text` at the pen.

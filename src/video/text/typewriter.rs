@@ -1,6 +1,6 @@
 //! Revealing text a few characters at a time.
 
-use super::{Text, TextError};
+use super::{Page, Text, TextError};
 
 /// A place in a message that is being typed into a [`Text`], a page at a time.
 ///
@@ -30,14 +30,22 @@ impl<'a> Typewriter<'a> {
 
     /// Types up to `count` more characters. `usize::MAX` completes the page.
     ///
+    /// What the draw queue has no room for is left for the next call, so a large page takes a few
+    /// frames to clear or to complete.
+    ///
     /// # Errors
     ///
-    /// If the draw queue is full, or the text has no room for one line. What was not typed is left
-    /// for the next call.
-    pub fn reveal<S>(&mut self, text: &mut Text<S>, mut count: usize) -> Result<(), TextError> {
-        let page = text.page_to_change();
+    /// If the text has no room for one line.
+    pub fn reveal<S>(&mut self, text: &mut Text<S>, count: usize) -> Result<(), TextError> {
+        match self.type_on(text.page_to_change(), count) {
+            Err(TextError::QueueFull) => Ok(()),
+            result => result,
+        }
+    }
+
+    fn type_on(&mut self, page: &mut Page, mut count: usize) -> Result<(), TextError> {
         if self.state == State::NewPage {
-            page.replace("", 0)?;
+            page.wipe()?;
             if !page.has_room(&page.pen) {
                 return Err(TextError::TooLong);
             }
