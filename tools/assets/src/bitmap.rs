@@ -64,10 +64,14 @@ impl Bitmap {
         Ok(Self { width, height, colors, pixels: to_words(&indices, 8) })
     }
 
-    /// Whether it is exactly the size of its mode's screen.
-    pub fn fills_screen(&self) -> bool {
+    /// Refuses LZ77 unless it is exactly the size of its mode's screen.
+    pub fn check_compressible(&self, path: &Path) -> Result<()> {
         let size = (self.width, self.height);
-        size == (240, 160) || (size == (160, 128) && self.colors.is_empty())
+        if size == (240, 160) || (size == (160, 128) && self.colors.is_empty()) {
+            return Ok(());
+        }
+        let problem = "is not the screen's size, and a bitmap unpacks only to the whole screen";
+        Err(Error::new(path, problem).advice("remove `lz77`"))
     }
 
     /// What the console shows.

@@ -1,7 +1,6 @@
 //! The procedural macros of `vblank`, which exports them.
 
 mod entry;
-#[allow(dead_code)]
 mod include;
 mod placement;
 mod save;
@@ -158,6 +157,7 @@ pub fn derive_save(item: TokenStream) -> TokenStream {
 /// | `chars = "0123456789"` | The characters instead of space to `~`; in an image, row by row |
 /// | `extra = "éàü"` | More characters; in an image, those of the following cells |
 /// | `chars_from = ["file.txt"]` | For TrueType: adds the characters that these files use |
+/// | `transparent = 0xFF00FF`, `index0` | For an opaque image: the paper, if it is not the top left pixel's colour |
 /// | `monospace` | For an image: each character is as wide as its cell |
 /// | `shadow`, `outline` | Adds that edge to a font of one colour |
 /// | `quiet` | Accepts the file's warnings |

@@ -2,6 +2,8 @@
 
 mod indexer;
 mod sheet;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -75,7 +77,7 @@ impl Art {
         if aseprite::is_aseprite(&bytes) {
             return aseprite::decode(files, path, &bytes);
         }
-        let image = crate::image::decode(path, &bytes)?;
+        let image = crate::image::decode(files, path, &bytes)?;
         let frames = vec![Frame { image, milliseconds: 0, hitboxes: Vec::new() }];
         Ok(Self { frames, tags: Vec::new() })
     }

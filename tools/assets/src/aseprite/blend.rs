@@ -109,7 +109,7 @@ fn saturate(color: Rgb, like: Rgb) -> Rgb {
         _ if level == high => saturation,
         _ => (level - low) * saturation / (high - low),
     });
-    // Aseprite's sorting of equal channels misses one of them, which keeps its level.
+    // Until 2025, Aseprite's sorting of equal channels missed one, which kept its level.
     let [red, green, blue] = color;
     if green == blue && red >= green {
         result[1] = if red == green { 0.0 } else { green };

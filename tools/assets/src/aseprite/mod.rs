@@ -1,7 +1,9 @@
 //! Aseprite files.
 //!
-//! The published readers refuse or misdraw what Aseprite 1.3 saves (ICC profiles, flipped tiles,
-//! z-indices, reference layers), and give no palette indices.
+//! No published reader will do. `asefile` refuses ICC profiles, ignores z-indices and flipped tiles,
+//! and hides the indices. `aseprite-loader` draws no tilemaps and refuses long palettes.
+//! `aseprite-io` draws nothing, keeps one palette for all frames, and allocates whatever a damaged
+//! count asks for, which would abort the compiler. The tests use two of them as references.
 
 mod blend;
 mod parse;

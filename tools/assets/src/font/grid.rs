@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{MAX_GLYPHS, MAX_SIDE, Options, Shape, Shapes};
-use crate::art::Sheet;
+use crate::art::{self, Sheet, Transparent};
 use crate::image::CLEAR;
 use crate::palette::colors_of;
 use crate::{Error, Files, Result};
@@ -22,8 +22,10 @@ pub(super) fn read(
             "list them in `chars`",
         );
     }
-    let mut sheet = Sheet::still(files, path, &Default::default())?;
-    if !sheet.pixels.contains(&CLEAR) {
+    // Index 0 is as likely to be the ink: editors put black first in an image of two colours.
+    let transparent = options.transparent.or(Some(Transparent::Nothing));
+    let mut sheet = Sheet::still(files, path, &art::Options { transparent, ..Default::default() })?;
+    if options.transparent.is_none() && !sheet.pixels.contains(&CLEAR) {
         let paper = sheet.pixels[0];
         sheet.pixels.iter_mut().filter(|pixel| **pixel == paper).for_each(|pixel| *pixel = CLEAR);
     }

@@ -6,6 +6,7 @@ mod outline;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use crate::art::Transparent;
 use crate::image::{Image, Pixel};
 use crate::tiles::{from_words, to_words};
 use crate::{Error, Files, Result};
@@ -31,6 +32,8 @@ pub struct Options {
     pub chars: Option<String>,
     /// For TrueType: text files, whose characters are added.
     pub chars_from: Vec<PathBuf>,
+    /// For an opaque image: its paper, which is otherwise the colour of its first pixel.
+    pub transparent: Option<Transparent>,
     /// For an image: each character is as wide as its cell.
     pub monospace: bool,
     /// Adds a shadow below and to the right.

@@ -21,8 +21,8 @@ pub(super) fn read(
     let refuse = |problem: String, advice| Err(Error::new(path, problem).advice(advice));
     if !(4.0..=MAX_SIDE as f32).contains(&pixels) {
         return refuse(format!("cannot be {pixels} pixels"), "give 4 to 64");
-    } else if options.monospace {
-        return refuse("has widths of its own".into(), "remove `monospace`");
+    } else if options.monospace || options.transparent.is_some() {
+        return refuse("is not an image".into(), "remove `monospace` and `transparent`");
     }
     let mut chars = options.added(files)?;
     chars.extend(options.listed());
@@ -30,7 +30,7 @@ pub(super) fn read(
         return refuse(format!("is asked for over {MAX_GLYPHS} characters"), "list fewer");
     }
     let bytes = files.read(path)?;
-    let (mut shapes, mut top, mut bottom) = guard(path, FORMAT, || {
+    let mut shapes = guard(path, FORMAT, || {
         let font =
             FontRef::try_from_slice(&bytes).map_err(|e| Error::unreadable(path, FORMAT, e))?;
         let font =
@@ -39,14 +39,13 @@ pub(super) fn read(
         for &char in chars.iter().filter(|&&char| font.glyph_id(char).0 != 0) {
             shapes.insert(char, draw(&font, char).ok_or_else(|| too_wide(path, char))?);
         }
-        Ok((shapes, -font.ascent().round() as i32, -font.descent().round() as i32))
+        Ok(shapes)
     })?;
-    if shapes.values().all(|shape| shape.pixels.is_empty()) {
-        return refuse(
-            "has no outlines for the characters asked for".into(),
-            "list others in `chars`",
-        );
-    }
+    let rows = shapes.values().flat_map(|shape| shape.pixels.keys().map(|&(_, y)| y));
+    let Some((top, bottom)) = rows.clone().min().zip(rows.max()) else {
+        let problem = "has no outlines for the characters asked for";
+        return refuse(problem.into(), "list others in `chars`");
+    };
     let missing: Vec<_> = chars.iter().filter(|char| !shapes.contains_key(char)).collect();
     if !missing.is_empty() {
         let first: String = missing.iter().copied().take(20).collect();
@@ -54,14 +53,11 @@ pub(super) fn read(
         files.warn(Error::new(path, problem));
     }
 
-    // Lines never overlap, so they grow to hold every glyph.
-    for &(_, y) in shapes.values().flat_map(|shape| shape.pixels.keys()) {
-        (top, bottom) = (top.min(y), bottom.max(y + 1));
-    }
     for shape in shapes.values_mut() {
         shape.pixels = shape.pixels.keys().map(|&(x, y)| ((x, y - top), INK)).collect();
     }
-    Ok(Shapes { shapes, line_height: (bottom - top) as usize, colors: vec![WHITE] })
+    // A font's own leading wastes a small screen, so one blank row parts the lines.
+    Ok(Shapes { shapes, line_height: (bottom - top + 2) as usize, colors: vec![WHITE] })
 }
 
 /// A character with y counted from the baseline, unless it is far too large.

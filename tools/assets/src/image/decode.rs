@@ -8,20 +8,20 @@ use ::image::codecs::bmp::BmpDecoder;
 use png::Transformations;
 
 use super::{Image, Indexed, Rgba, check_size};
-use crate::{Error, Result, guard};
+use crate::{Error, Files, Result, guard};
 
 const PNG: &str = "PNG image";
 const BMP: &str = "BMP image";
 
-pub fn decode(path: &Path, bytes: &[u8]) -> Result<Image> {
+pub fn decode(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Image> {
     match bytes {
-        [0x89, b'P', b'N', b'G', ..] => guard(path, PNG, || png(path, bytes)),
+        [0x89, b'P', b'N', b'G', ..] => guard(path, PNG, || png(files, path, bytes)),
         [b'B', b'M', ..] => guard(path, BMP, || bmp(path, bytes)),
         _ => Err(Error::new(path, "is not a PNG or BMP image").advice("save it as PNG")),
     }
 }
 
-fn png(path: &Path, bytes: &[u8]) -> Result<Image> {
+fn png(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Image> {
     let failed = |cause| Error::unreadable(path, PNG, cause);
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_ignore_text_chunk(true);
@@ -34,6 +34,9 @@ fn png(path: &Path, bytes: &[u8]) -> Result<Image> {
         decoder.set_transformations(Transformations::normalize_to_color8());
     }
     let mut reader = decoder.read_info().map_err(failed)?;
+    if reader.info().animation_control.is_some() {
+        files.warn(Error::new(path, "is an animated PNG; only its first image is used"));
+    }
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let frame = reader.next_frame(&mut samples).map_err(failed)?;
     if !is_indexed {

@@ -67,7 +67,8 @@ impl Image {
 
     /// Reads a PNG or BMP file, whatever its name ends in.
     pub fn load(files: &mut Files, path: &Path) -> Result<Self> {
-        decode(path, &files.read(path)?)
+        let bytes = files.read(path)?;
+        decode(files, path, &bytes)
     }
 
     /// The image as a PNG file.

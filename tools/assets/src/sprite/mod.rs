@@ -5,14 +5,14 @@ mod cut;
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::art::{Art, Indexer, Needs, Options, Sheet, Tag};
+use crate::art::{Art, Frame, Indexer, Needs, Options, Sheet, Tag};
 use crate::image::{CLEAR, Image};
 use crate::palette::{Palette, colors_of};
 use crate::tiles::{self, tile_at, to_words};
 use crate::{Error, Files, Result};
 
 /// The VRAM for sprite tiles.
-pub const SPRITE_VRAM: usize = 32 * 1024;
+const SPRITE_VRAM: usize = 32 * 1024;
 const MAX_PARTS: usize = 128;
 const MAX_PICTURES: usize = 4096;
 const MAX_SIDE: usize = 4096;
@@ -112,21 +112,7 @@ impl SpriteSheet {
                 if first_tile > u16::MAX.into() {
                     return Err(Error::new(path, "has over 65,535 tiles").advice("split it"));
                 }
-                // A slice belongs to the picture that its corner is in.
-                let own = |(name, [x, y, width, height]): &(String, [i32; 4])| {
-                    let place = |at: i32, side: usize, count: usize| {
-                        (at.max(0) as usize / side).min(count - 1)
-                    };
-                    (place(*y, size.1, grid.1) * grid.0 + place(*x, size.0, grid.0) == at).then(
-                        || {
-                            (
-                                name.clone(),
-                                [x - corner.0 as i32, y - corner.1 as i32, *width, *height],
-                            )
-                        },
-                    )
-                };
-                let hitboxes = frame.hitboxes.iter().filter_map(own).collect();
+                let hitboxes = hitboxes_in(frame, corner, size);
                 pictures.push(Picture { first_tile, tile_count, parts, hitboxes });
             }
         }
@@ -136,6 +122,15 @@ impl SpriteSheet {
         }
         let (columns, animations) = (grid.0 * art.frames.len(), animations(&art));
         Ok(Self { size, columns, palette: indexer.palette, tiles, pictures, animations })
+    }
+
+    /// Refuses LZ77 unless all of it fits VRAM at once.
+    pub fn check_compressible(&self, path: &Path) -> Result<()> {
+        if 4 * self.tiles.len() <= SPRITE_VRAM {
+            return Ok(());
+        }
+        let problem = "must be streamed, being larger than the sprites' VRAM";
+        Err(Error::new(path, problem).advice("remove `lz77`"))
     }
 
     /// What the console shows: the pictures as they lie in the file, or frames from left to right.
@@ -200,6 +195,17 @@ fn cut_picture(sheet: &Sheet, corner: Size, size: Size, indexer: &Indexer) -> (V
         }
     }
     (parts, indices)
+}
+
+/// The slices whose corners lie in the picture at `corner`, or outside the frame and nearest to it.
+fn hitboxes_in(frame: &Frame, corner: Size, size: Size) -> Vec<(String, [i32; 4])> {
+    let start = |at: i32, side: usize, end: usize| (at.max(0) as usize).min(end - 1) / side * side;
+    let own = |&(ref name, [x, y, width, height]): &(String, [i32; 4])| {
+        let place = (start(x, size.0, frame.image.width), start(y, size.1, frame.image.height));
+        let moved = || [x - corner.0 as i32, y - corner.1 as i32, width, height];
+        (place == corner).then(|| (name.clone(), moved()))
+    };
+    frame.hitboxes.iter().filter_map(own).collect()
 }
 
 fn check_picture(path: &Path, number: usize, parts: usize, bytes: usize) -> Result<()> {

@@ -24,7 +24,7 @@ enum Kind {
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// What to make of an image [default: a background, or for Aseprite a sprite]
+    /// What to make of an image [default: a sprite if it has frames or --size, else a background]
     #[arg(long = "as")]
     kind: Option<Kind>,
     /// For an affine background
@@ -41,10 +41,10 @@ pub struct Args {
     palette: Vec<PathBuf>,
     /// Which pixels to make transparent
     #[arg(long, value_name = "RRGGBB|index0|none", value_parser = transparent)]
-    transparent: Option<Transparent>,
+    pub transparent: Option<Transparent>,
     /// The size of one picture of a sheet, or one cell of a font
     #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<(usize, usize)>,
+    pub size: Option<(usize, usize)>,
     /// Count the pixels as compressed
     #[arg(long)]
     pub lz77: bool,
@@ -81,23 +81,15 @@ impl Args {
 
     /// The bytes that `words` take in ROM.
     pub fn rom_bytes(&self, words: &[u32]) -> usize {
-        4 * if self.lz77 && words.len() < 1 << 22 {
-            lz77::compress(words).len()
-        } else {
-            words.len()
-        }
+        4 * if self.lz77 { lz77::compress(words).len() } else { words.len() }
     }
 
     fn kind(&self, path: &Path) -> Result<Kind> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         Ok(match self.kind {
             Some(kind) => kind,
+            None if self.affine => Kind::Background,
             None if self.size.is_some() => Kind::Sprite,
-            None if !self.affine && (extension == "aseprite" || extension == "ase") => {
-                let frames = Art::load(&mut Files::default(), path)?.frames;
-                let is_scenery = frames[0].image.width >= 240 && frames[0].image.height >= 160;
-                if is_scenery && frames.len() == 1 { Kind::Background } else { Kind::Sprite }
-            }
+            None if Art::load(&mut Files::default(), path)?.frames.len() > 1 => Kind::Sprite,
             None => Kind::Background,
         })
     }
@@ -105,7 +97,7 @@ impl Args {
 
 pub fn preview(files: &mut Files, path: &Path, args: &Args, font: &font::Args) -> Result<Preview> {
     match args.kind(path)? {
-        Kind::Font => font::preview(files, path, font, args.size),
+        Kind::Font => font::preview(files, path, font, args),
         Kind::Background => background(files, path, args),
         Kind::Bitmap => bitmap(files, path, args),
         Kind::Sprite => sprite(files, path, args),
@@ -136,6 +128,9 @@ fn background(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
 
 fn bitmap(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     let bitmap = Bitmap::convert(files, path, &args.options())?;
+    if args.lz77 {
+        bitmap.check_compressible(path)?;
+    }
     let Bitmap { width, height, colors, pixels } = &bitmap;
     let palettes = match colors.len() {
         0 => "none (modes 3 and 5)".into(),
@@ -152,6 +147,9 @@ fn bitmap(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
 
 fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     let sheet = SpriteSheet::convert(files, path, &args.options(), args.size)?;
+    if args.lz77 {
+        sheet.check_compressible(path)?;
+    }
     let SpriteSheet { size: (width, height), palette, tiles, pictures, animations, .. } = &sheet;
     let parts = pictures.iter().map(|picture| picture.parts.len()).max().unwrap_or(0);
     let largest = pictures.iter().map(|picture| picture.tile_count).max().unwrap_or(0);

@@ -1,12 +1,12 @@
 //! Previews of fonts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use vblank_assets::Files;
 use vblank_assets::font::{Font, Options};
 
-use super::Preview;
+use super::{Preview, art};
 
 /// The options of `include_font!`.
 #[derive(clap::Args)]
@@ -22,6 +22,9 @@ pub struct Args {
     /// The characters after those
     #[arg(long)]
     extra: Option<String>,
+    /// Add the characters that this file uses; repeat it for several
+    #[arg(long, value_name = "FILE")]
+    chars_from: Vec<PathBuf>,
     /// Make each character of an image as wide as its cell
     #[arg(long)]
     monospace: bool,
@@ -33,18 +36,18 @@ pub struct Args {
     outline: bool,
 }
 
-/// `size` is that of an image's cells.
-pub fn preview(
-    files: &mut Files,
-    path: &Path,
-    args: &Args,
-    size: Option<(usize, usize)>,
-) -> Result<Preview> {
-    let Args { monospace, shadow, outline, .. } = *args;
-    let pixels = args.pixels.or(size.is_none().then_some(12.0));
-    let (chars, extra) = (args.chars.clone(), args.extra.clone().unwrap_or_default());
-    let chars_from = Vec::new();
-    let options = Options { pixels, size, chars, extra, chars_from, monospace, shadow, outline };
+pub fn preview(files: &mut Files, path: &Path, args: &Args, art: &art::Args) -> Result<Preview> {
+    let options = Options {
+        pixels: args.pixels.or(art.size.is_none().then_some(12.0)),
+        size: art.size,
+        chars: args.chars.clone(),
+        extra: args.extra.clone().unwrap_or_default(),
+        chars_from: args.chars_from.clone(),
+        transparent: art.transparent,
+        monospace: args.monospace,
+        shadow: args.shadow,
+        outline: args.outline,
+    };
     let font = Font::convert(files, path, &options)?;
     let words = font.words.len() + 2 * font.glyphs.len() + font.chars.len();
     let report = vec![

@@ -41,7 +41,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let files = &mut Files::default();
     let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
     let preview = match extension.to_str().unwrap_or_default() {
-        "ttf" | "otf" => font::preview(files, &args.file, &args.font, None)?,
+        "ttf" | "otf" => font::preview(files, &args.file, &args.font, &args.art)?,
         "wav" => audio::sound(files, &args.file, &args.audio)?,
         "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
         "tmx" | "tmj" | "json" | "xml" => room::preview(files, &args)?,

@@ -2,8 +2,8 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::{Expr, Result};
-use vblank_assets::art::{Options, Transparent, shared_palette};
+use syn::Result;
+use vblank_assets::art::{Options, shared_palette};
 use vblank_assets::background::Background;
 use vblank_assets::bitmap::Bitmap;
 use vblank_assets::sprite::{Animation, Part, Picture, SpriteSheet};
@@ -12,19 +12,11 @@ use super::Include;
 
 pub(super) fn options(include: &mut Include) -> Result<(Options, bool)> {
     let given = &mut include.options;
-    let transparent = |value: &Expr| match value {
-        Expr::Path(word) if word.path.is_ident("none") => Some(Transparent::Nothing),
-        Expr::Path(word) if word.path.is_ident("index0") => Some(Transparent::Index0),
-        _ => match super::options::number::<u32>(value)?.to_be_bytes() {
-            [0, color @ ..] => Some(Transparent::Color(color)),
-            _ => None,
-        },
-    };
     let options = Options {
         depth: given.depth()?,
         keep_indices: given.flag("keep_indices")?,
         palette: given.paths("palette")?,
-        transparent: given.value("transparent", "0xFF00FF`, `index0` or `none", transparent)?,
+        transparent: given.transparent()?,
     };
     Ok((options, given.flag("lz77")?))
 }
@@ -45,9 +37,8 @@ pub fn bitmap(include: &mut Include) -> Result<TokenStream> {
     let (options, lz77) = options(include)?;
     let bitmap = include.convert(|files, path| {
         let bitmap = Bitmap::convert(files, path, &options)?;
-        if lz77 && !bitmap.fills_screen() {
-            let problem = "is not the screen's size, and a bitmap unpacks only to the whole screen";
-            return Err(vblank_assets::Error::new(path, problem).advice("remove `lz77`"));
+        if lz77 {
+            bitmap.check_compressible(path)?;
         }
         Ok(bitmap)
     })?;
@@ -67,9 +58,8 @@ pub fn sprite(include: &mut Include) -> Result<TokenStream> {
     let size = include.options.size("size")?;
     let sheet = include.convert(|files, path| {
         let sheet = SpriteSheet::convert(files, path, &options, size)?;
-        if lz77 && 4 * sheet.tiles.len() > vblank_assets::sprite::SPRITE_VRAM {
-            let problem = "must be streamed, being larger than the sprites' VRAM";
-            return Err(vblank_assets::Error::new(path, problem).advice("remove `lz77`"));
+        if lz77 {
+            sheet.check_compressible(path)?;
         }
         Ok(sheet)
     })?;

@@ -15,6 +15,7 @@ pub fn expand(include: &mut Include) -> Result<TokenStream> {
         chars: given.string("chars")?,
         extra: given.string("extra")?.unwrap_or_default(),
         chars_from: given.paths("chars_from")?,
+        transparent: given.transparent()?,
         monospace: given.flag("monospace")?,
         shadow: given.flag("shadow")?,
         outline: given.flag("outline")?,

@@ -8,6 +8,7 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, ExprLit, Ident, Lit, LitStr, Result, Token};
+use vblank_assets::art::Transparent;
 use vblank_assets::palette::Depth;
 
 /// The options that were given. Each method takes one out.
@@ -115,6 +116,18 @@ impl Options {
             16 => Some(Depth::Colors16),
             256 => Some(Depth::Colors256),
             _ => None,
+        })
+    }
+
+    /// `transparent = 0xFF00FF`, `index0` or `none`.
+    pub fn transparent(&mut self) -> Result<Option<Transparent>> {
+        self.value("transparent", "0xFF00FF`, `index0` or `none", |value| match value {
+            Expr::Path(word) if word.path.is_ident("none") => Some(Transparent::Nothing),
+            Expr::Path(word) if word.path.is_ident("index0") => Some(Transparent::Index0),
+            _ => match number::<u32>(value)?.to_be_bytes() {
+                [0, color @ ..] => Some(Transparent::Color(color)),
+                _ => None,
+            },
         })
     }
 
