@@ -8,6 +8,8 @@ macro_rules! pages {
 }
 
 pages! {
+    assets = "docs/assets.md",
+    text = "docs/text.md",
     readme = "README.md",
     hardware = "docs/hardware.md",
     frames = "docs/frames.md",

@@ -5,6 +5,7 @@
 #![no_std]
 #![no_main]
 
+mod art;
 mod audio;
 mod checks;
 mod harness;
@@ -15,3 +16,4 @@ mod routines;
 mod runtime;
 mod sprite_art;
 mod sprites;
+mod text;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
@@ -45,18 +45,6 @@ pub fn assert_refused(name: &str) {
 /// The errors and warnings, as a user reads them, for a `no_std` library that uses `vblank`. Its
 /// file is called `<anon>`, and the paths of its assets count from the repository's root.
 pub fn diagnostics(source: &str) -> Vec<String> {
-    let mut rustc = Command::new("rustc")
-        .current_dir(root())
-        .env("CARGO_MANIFEST_DIR", root())
-        .args(["-", "--edition=2024", "--target=thumbv4t-none-eabi", "--crate-type=lib"])
-        .args(["--emit=llvm-ir=-", "--error-format=json", "-Aunused", "-Clink-dead-code"])
-        .args(&*LIBRARY)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    write!(rustc.stdin.take().unwrap(), "#![no_std] {source}").unwrap();
     let is_about_code = |it: &Value| {
         let summary = it["message"]
             .as_str()
@@ -64,10 +52,28 @@ pub fn diagnostics(source: &str) -> Vec<String> {
         (it["level"] == "error" || it["level"] == "warning") && !summary
     };
     let rendered = |it: Value| it["rendered"].as_str().unwrap().to_owned();
-    messages(&rustc.wait_with_output().unwrap().stderr)
-        .filter(is_about_code)
-        .map(rendered)
-        .collect()
+    messages(&compile(source, "llvm-ir").stderr).filter(is_about_code).map(rendered).collect()
+}
+
+/// The list of files by which cargo decides to build such a library again.
+pub fn dependencies(source: &str) -> String {
+    String::from_utf8(compile(source, "dep-info").stdout).unwrap()
+}
+
+fn compile(source: &str, kind: &str) -> Output {
+    let mut rustc = Command::new("rustc")
+        .current_dir(root())
+        .env("CARGO_MANIFEST_DIR", root())
+        .args(["-", "--edition=2024", "--target=thumbv4t-none-eabi", "--crate-type=lib"])
+        .args([&format!("--emit={kind}=-"), "--error-format=json", "-Aunused", "-Clink-dead-code"])
+        .args(&*LIBRARY)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    write!(rustc.stdin.take().unwrap(), "#![no_std] {source}").unwrap();
+    rustc.wait_with_output().unwrap()
 }
 
 fn messages(json: &[u8]) -> impl Iterator<Item = Value> {

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
-pub use compiler::{assert_refused, diagnostics};
+pub use compiler::{assert_refused, dependencies, diagnostics};
 pub use vblank_emu::*;
 
 /// The root of the repository.

@@ -1,5 +1,6 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
+mod art;
 mod audio;
 mod benches;
 mod budgets;
@@ -18,3 +19,4 @@ mod routines;
 mod runtime;
 mod saves;
 mod sprites;
+mod text;

@@ -22,3 +22,9 @@ fn saves_that_cannot_work() {
     assert_refused("saves");
     assert_refused("save_sizes");
 }
+
+#[test]
+fn art_and_fonts_that_cannot_work() {
+    assert_refused("art");
+    assert_refused("art_constants");
+}

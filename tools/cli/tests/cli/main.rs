@@ -8,6 +8,7 @@ mod harness;
 mod linker;
 mod new;
 mod playback;
+mod preview_art;
 mod setup;
 mod size;
 mod support;

@@ -1,0 +1,4 @@
+use vblank::prelude::*;
+
+static HERO: SpriteSheet = include_sprite!("tests/assets/art/hero.aseprite");
+pub static RUN: &Animation = HERO.animation("run"); //~ the sheet has no animation of this name
