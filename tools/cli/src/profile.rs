@@ -1,7 +1,7 @@
 //! `vblank profile`.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -46,7 +46,13 @@ pub fn run(Args { playback, from, top, flame, csv }: Args) -> Result<ExitCode> {
     if let Some(path) = csv {
         files::write(&path, profile.csv().as_bytes())?;
     }
-    let report = [profile.summary(), profile.load(), profile.functions(top), profile.lines(top)];
+    let report = [
+        profile.summary(),
+        profile.load(),
+        profile.functions(top),
+        profile.callers(top),
+        profile.lines(top),
+    ];
     io::stdout().write_all(report.join("\n").as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }
@@ -59,6 +65,17 @@ fn memory(location: &Location) -> &'static str {
         3 => "IWRAM",
         8.. => "ROM",
         _ => "VRAM",
+    }
+}
+
+/// Line tables give an inlined function no path, so its file tells it from others of its name.
+fn name(location: &Location) -> String {
+    match &location.source {
+        Some((file, _)) if location.inlined => {
+            let file = file.rsplit(['/', '\\']).find(|&part| part != "mod.rs").unwrap_or(file);
+            format!("{} (inlined, {file})", location.function)
+        }
+        _ => location.function.to_string(),
     }
 }
 
@@ -123,11 +140,22 @@ impl Profile {
         self.table("Function, with what is inlined into it", totals, top)
     }
 
+    /// Link-time optimisation inlines most of a game into `main`, and this takes it apart again.
+    fn callers(&self, top: usize) -> String {
+        let mut totals = Totals::new();
+        for Sample { backtrace, cycles, .. } in &self.samples {
+            // A set, so that recursion counts once.
+            let callers: BTreeSet<_> = backtrace.iter().map(|it| (memory(it), name(it))).collect();
+            callers.into_iter().for_each(|caller| *totals.entry(caller).or_default() += cycles);
+        }
+        self.table("Function, with all that it calls", totals, top)
+    }
+
     fn lines(&self, top: usize) -> String {
         let mut totals = Totals::new();
-        for sample in &self.samples {
-            if let Some(line) = sample.line() {
-                *totals.entry((memory(line), line.to_string())).or_default() += sample.cycles;
+        for Sample { backtrace, cycles, .. } in &self.samples {
+            if let Some(line) = backtrace.first().filter(|it| it.source.is_some()) {
+                *totals.entry((memory(line), line.to_string())).or_default() += cycles;
             }
         }
         if totals.is_empty() {

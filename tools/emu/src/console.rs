@@ -213,7 +213,9 @@ impl Console {
         let mut samples = Vec::new();
         while !answer.rest().is_empty() {
             let cycles = u64::from(answer.word()) | u64::from(answer.word()) << 32;
-            samples.push(Sample { backtrace: locator.backtrace(&answer.backtrace()), cycles });
+            let mut backtrace = locator.backtrace(&answer.backtrace());
+            backtrace.retain(|it| !(it.inlined && it.is_plumbing()));
+            samples.push(Sample { backtrace, cycles });
         }
         samples
     }

@@ -82,9 +82,9 @@ impl Symbols {
         let mut symbols = Self::default();
         for symbol in elf.symbols() {
             let name = symbol.name()?;
-            // `$a`, `$t` and `$d` only mark what is ARM, Thumb and data. Below EWRAM are file
-            // names, and notes that are not in the ROM.
-            if name.starts_with('$') || symbol.address() < 0x0200_0000 {
+            // `$a`, `$t` and `$d` only mark what is ARM, Thumb and data, and `.L` a place within a
+            // function. Below EWRAM are file names, and notes that are not in the ROM.
+            if name.starts_with('$') || name.starts_with(".L") || symbol.address() < 0x0200_0000 {
                 continue;
             }
             let is_function = symbol.kind() == SymbolKind::Text;
@@ -125,8 +125,7 @@ impl Symbols {
             return "BIOS".into();
         }
         let before = &self.table[..self.table.partition_point(|it| it.address <= address)];
-        let function = before.iter().rfind(|symbol| symbol.is_function);
-        let around = function.filter(|function| address - function.address < function.size);
+        let around = before.iter().rfind(|it| it.is_function && address - it.address < it.size);
         match around.or(before.last()) {
             Some(symbol) if symbol.address >> 24 == address >> 24 => symbol.name.as_str().into(),
             _ => format!("{address:#010x}").into(),
@@ -194,8 +193,12 @@ impl Locator<'_> {
             }
         }
         let source = found.pop().and_then(|outermost| outermost.source);
-        let function = self.symbols.function(address).into();
-        found.push(Location { address, function, inlined: false, source });
+        let function: Arc<str> = self.symbols.function(address).into();
+        match found.last_mut() {
+            // The game knows its `main`, and not the wrapper that this was inlined into.
+            Some(main) if *function == *"__vblank_main" => main.inlined = false,
+            _ => found.push(Location { address, function, inlined: false, source }),
+        }
         found
     }
 }

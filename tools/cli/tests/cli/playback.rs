@@ -98,6 +98,10 @@ fn a_profile_finds_the_hot_function_and_the_worst_frame() {
     assert!((7990..8060).contains(&hottest[0].parse::<u32>().unwrap()), "{report}");
     assert_has(&report, "ROM    scenarios::harness::caller_in_rom\n");
     assert_has(&report, "four_cycles_each at ");
+    let mut callers = report.lines().skip_while(|line| !line.contains("all that it calls"));
+    let caller = callers.find(|line| line.ends_with("caller_in_rom")).unwrap();
+    let cycles: u32 = caller.split_whitespace().next().unwrap().parse().unwrap();
+    assert!((8000..8300).contains(&cycles), "{report}");
 
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_has(&read("a.svg"), "<title>scenarios::harness::four_cycles_each [IWRAM] (7");
