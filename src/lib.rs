@@ -20,11 +20,10 @@ pub mod video;
 
 pub use peripherals::Gba;
 pub use rt::error::Error;
-pub use vblank_macros::{entry, ewram, iwram, test};
 pub use vblank_macros::{
-    include_background, include_bitmap, include_colors, include_font, include_sprite,
+    entry, ewram, include_background, include_bitmap, include_colors, include_font, include_music,
+    include_room, include_sound, include_sprite, iwram, test,
 };
-pub use vblank_macros::{include_music, include_room, include_sound};
 
 /// The same few cases on every run, so that a property test is quick and never flaky.
 #[cfg(test)]

@@ -78,7 +78,7 @@ registers! {
     0x050 BLDCNT: BlendControl, Safe, Safe, "The colour effect and its layers.";
     0x052 BLDALPHA: Alpha, Safe, Safe, "Alpha blend weights.";
     0x054 BLDY: u16, (), Safe, "Brightening or darkening, 0 to 16.";
-    0x060 SOUND1CNT_L: SweepControl, Safe, Safe, "Tone 1: sweep.";
+    0x060 SOUND1CNT_L: SweepControl, Safe, Safe, "Tone 1: sweep. Despite its name, `sweep_increasing` lowers the pitch.";
     0x062 SOUND1CNT_H: TonePattern, Safe, Safe, "Tone 1: length, duty and envelope.";
     0x064 SOUND1CNT_X: ToneFrequency, Safe, Safe, "Tone 1: frequency and start.";
     0x068 SOUND2CNT_L: TonePattern, Safe, Safe, "Tone 2: length, duty and envelope.";

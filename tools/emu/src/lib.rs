@@ -35,7 +35,7 @@ pub use check::{Check, Fault};
 pub use console::Console;
 pub use error::Error;
 pub use frame::{Frame, Frames};
-pub use keys::{Key, Key as Keys, KeyScript};
+pub use keys::{Key, KeyScript};
 pub use log::{Level, Log};
 pub use picture::{Picture, rgb};
 pub use profile::Sample;

@@ -146,7 +146,7 @@ impl Symbols {
         let mut backtrace = self.locator().backtrace(addresses);
         let panic = backtrace.iter().rposition(|it| it.function.starts_with("core::panicking::"));
         backtrace.drain(..panic.unwrap_or(0));
-        backtrace.retain(|it| !it.is_plumbing());
+        backtrace.retain(|it| !it.is_plumbing() && !it.function.ends_with("__vblank_test"));
         backtrace
     }
 }
