@@ -60,7 +60,7 @@ impl Music {
         tracks.retain(|track| heard(track).any(|(_, moment)| moment.volume > 0.0));
 
         let mut rates = BTreeMap::new();
-        for (sample, moment) in tracks.iter().flat_map(|track| heard(track)) {
+        for (sample, moment) in tracks.iter().flat_map(heard) {
             let (slowest, fastest) = rates.entry(sample).or_insert((moment.hertz, moment.hertz));
             (*slowest, *fastest) = (moment.hertz.min(*slowest), moment.hertz.max(*fastest));
         }
@@ -89,7 +89,7 @@ impl Music {
             samples.push(Sample { data: pcm.to_bytes(127.0 / 128.0 / peak), loop_len });
         }
 
-        let volumes = tracks.iter().flat_map(|track| heard(track));
+        let volumes = tracks.iter().flat_map(heard);
         let loudest =
             volumes.map(|(n, moment)| moment.volume * stored[&n].peak).fold(0.0, f32::max);
         let unit = loudest / f32::from(Op::MAX_VOLUME);
