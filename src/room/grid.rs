@@ -142,19 +142,21 @@ impl Grid {
         let inside = area.intersection(Rect::new(0, 0, size.x, size.y));
         // SAFETY: all of it lies in `area`.
         unsafe {
-            for y in area.y..area.bottom() {
-                let (left, right) = match inside {
-                    Some(inside) if (inside.y..inside.bottom()).contains(&y) => {
-                        (inside.x, inside.right())
-                    }
-                    _ => (area.x, area.x),
-                };
-                let outside = (area.x..left).chain(right..area.right());
-                outside.for_each(|x| target.entry(x, y).write_volatile(offset));
+            let Some(inside) = inside else { return target.fill(area, offset) };
+            let fill = |part: Rect<i32>| target.fill(part, offset);
+            if inside.y != area.y {
+                fill(Rect { height: inside.y - area.y, ..area });
             }
-            if let Some(inside) = inside {
-                self.paint(source, inside, &target);
+            if inside.bottom() != area.bottom() {
+                fill(Rect { y: inside.bottom(), height: area.bottom() - inside.bottom(), ..area });
             }
+            if inside.x != area.x {
+                fill(Rect { x: area.x, width: inside.x - area.x, ..inside });
+            }
+            if inside.right() != area.right() {
+                fill(Rect { x: inside.right(), width: area.right() - inside.right(), ..inside });
+            }
+            self.paint(source, inside, &target);
         }
     }
 

@@ -17,7 +17,9 @@ const REGULAR_WINDOW: Vec2<i32> = vec2(31, 21);
 /// It reaches 216 pixels from the screen's centre. Its edges are even, as VRAM takes no bytes.
 const AFFINE_WINDOW: Vec2<i32> = vec2(56, 56);
 
+/// In this order, Thumb code reaches what scrolling needs in one instruction.
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Layer {
     pub map: Map,
     // Those of its `RoomLayer`, which is slow to read in ROM.
@@ -27,11 +29,11 @@ pub(super) struct Layer {
     pub scroll: Vec2<i32>,
     /// The corner of the window that `scroll` needs, if the layer is streamed.
     pub corner: Vec2<i32>,
-    pub source: Source,
     /// The tiles that the map holds, or will after the next commit.
     pub window: Rect<i32>,
     /// The corner of the window that is on screen.
     pub shown: Vec2<i32>,
+    pub source: Source,
 }
 
 /// The size of a room's maps, and of the windows in them.
@@ -143,15 +145,18 @@ impl Layer {
         grid: &Grid,
         mut queue: Option<&mut Queue>,
     ) -> Result<(), QueueFull> {
-        for area in uncovered(self.window, self.corner) {
-            if area.width > 0 && area.height > 0 {
-                match queue.as_deref_mut() {
-                    Some(queue) => self.stage(grid, area, queue)?,
-                    None => self.draw(grid, area),
-                }
+        let mut draw = |area| match queue.as_deref_mut() {
+            Some(queue) => self.stage(grid, area, queue),
+            None => {
+                self.draw(grid, area);
+                Ok(())
             }
+        };
+        let [rows, columns] = uncovered(self.window, self.corner);
+        if rows.height > 0 {
+            draw(rows)?;
         }
-        Ok(())
+        if columns.width > 0 { draw(columns) } else { Ok(()) }
     }
 
     /// Moves the window to `corner`, once what it lacks is drawn or queued.

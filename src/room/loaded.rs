@@ -27,6 +27,8 @@ enum Access {
 /// until dropped.
 #[derive(Debug)]
 #[must_use = "dropping it removes the room"]
+// The small fields first, within the reach of one Thumb instruction.
+#[repr(C)]
 pub struct Room {
     pub(super) grid: Grid,
     main: Main,

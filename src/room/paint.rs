@@ -47,10 +47,29 @@ impl Target {
     ///
     /// The target must have a place for the tile.
     #[inline(always)]
-    pub unsafe fn entry(&self, x: i32, y: i32) -> *mut u16 {
+    unsafe fn entry(&self, x: i32, y: i32) -> *mut u16 {
         let (x, y) = ((x - self.origin.x) & self.wrap.x, (y - self.origin.y) & self.wrap.y);
         // SAFETY: the caller vouches for it.
         unsafe { self.base.offset((y * self.stride + x) as isize) }
+    }
+
+    /// Sets every entry of `area`, which is not empty.
+    ///
+    /// # Safety
+    ///
+    /// The target must hold it.
+    #[inline(never)]
+    pub unsafe fn fill(&self, area: Rect<i32>, entry: u16) {
+        let step = 2 * self.stride;
+        let mask = if self.wrap.y < 0 { !0 } else { self.wrap.y * step };
+        let top = (area.y - self.origin.y) * step;
+        for x in area.x..area.right() {
+            let column = moved(self.base, 2 * ((x - self.origin.x) & self.wrap.x));
+            for row in 0..area.height {
+                // SAFETY: the caller vouches for it.
+                unsafe { moved(column, (top + row * step) & mask).write_volatile(entry) };
+            }
+        }
     }
 }
 
