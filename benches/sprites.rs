@@ -42,7 +42,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     let mut balls = core::array::from_fn(|index| {
         let n = index as i32;
         Ball {
-            position: vec2(1 + n * 37 % 222, 1 + n * 53 % 142),
+            position: vec2(1 + n * 41 % 222, 1 + n * 53 % 142),
             speed: vec2(1 + n % 3, 1 + n % 2),
         }
     });

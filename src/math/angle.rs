@@ -89,6 +89,7 @@ impl Angle {
 
     /// Turns the shorter way toward `target`, by `step` at most.
     #[inline(always)]
+    #[must_use]
     pub const fn turn_toward(self, target: Self, step: Self) -> Self {
         let gap = target.0.wrapping_sub(self.0) as i16;
         if gap.unsigned_abs() <= step.0 {

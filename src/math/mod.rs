@@ -10,12 +10,14 @@
 //! assert_eq!(position.floor(), vec2(120, 82));
 //! ```
 
-/// Implements an operator and its assigning form, so that they inline even into ARM code.
+/// Implements an operator and its assigning form, so that they inline even into ARM code, and a
+/// panic names the game's line.
 macro_rules! operators {
     ($name:ty; $($op:ident $method:ident, $assign:ident $assign_method:ident: |$a:ident, $b:ident: $rhs:ty| $result:expr;)*) => {$(
         impl core::ops::$op<$rhs> for $name {
             type Output = Self;
             #[inline(always)]
+            #[track_caller]
             fn $method(self, $b: $rhs) -> Self {
                 let $a = self;
                 $result
@@ -24,6 +26,7 @@ macro_rules! operators {
 
         impl core::ops::$assign<$rhs> for $name {
             #[inline(always)]
+            #[track_caller]
             fn $assign_method(&mut self, other: $rhs) {
                 *self = core::ops::$op::$method(*self, other);
             }

@@ -96,6 +96,7 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
 
     /// The area that the two share, if any.
     #[inline(always)]
+    #[must_use]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (max(self.x, other.x), max(self.y, other.y));
         let (right, bottom) = (

@@ -156,6 +156,15 @@ mod tests {
         });
     }
 
+    /// Saved games and replays count on these, which were worked out apart from this code.
+    #[test]
+    fn a_seed_gives_the_same_numbers_in_every_version() {
+        let mut rng = Rng::new(7);
+        assert_eq!([(); 3].map(|()| rng.next_u32()), [0xE4C9_3D09, 0xFAFA_DE65, 0x2FC5_62EA]);
+        let mut rng = Rng::new(7);
+        assert_eq!([(); 3].map(|()| rng.range(1..=6)), [2, 6, 3]);
+    }
+
     #[test]
     fn carries_on_from_its_seed() {
         let mut rng = Rng::new(5);

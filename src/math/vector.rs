@@ -47,12 +47,14 @@ impl<T: ops::Add<Output = T> + ops::Sub<Output = T> + ops::Mul<Output = T>> Vec2
 impl Vec2<Fixed> {
     /// The pixel that holds this point.
     #[inline(always)]
+    #[must_use]
     pub const fn floor(self) -> Vec2<i32> {
         vec2(self.x.floor(), self.y.floor())
     }
 
     /// The nearest whole coordinates.
     #[inline(always)]
+    #[must_use]
     pub const fn round(self) -> Vec2<i32> {
         vec2(self.x.round(), self.y.round())
     }
@@ -162,6 +164,7 @@ macro_rules! partwise {
         impl<T: ops::$op<$part, Output = T>, $($scalar: Copy)?> ops::$op<$rhs> for Vec2<T> {
             type Output = Self;
             #[inline(always)]
+            #[track_caller]
             fn $method(self, $b: $rhs) -> Self {
                 vec2(self.x.$method($x), self.y.$method($y))
             }
@@ -169,6 +172,7 @@ macro_rules! partwise {
 
         impl<T: ops::$assign<$part>, $($scalar: Copy)?> ops::$assign<$rhs> for Vec2<T> {
             #[inline(always)]
+            #[track_caller]
             fn $assign_method(&mut self, $b: $rhs) {
                 self.x.$assign_method($x);
                 self.y.$assign_method($y);

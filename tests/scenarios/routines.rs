@@ -1,4 +1,4 @@
-//! An HBlank handler beside the longest instructions of the memory routines.
+//! An HBlank handler beside the longest instructions of the memory routines, and a bad division.
 
 use core::hint::black_box;
 
@@ -32,4 +32,11 @@ fn hblank_during_copies(mut gba: Gba) -> ! {
         }
         black_box(&mut *bytes).fill(black_box(1));
     }
+}
+
+#[vblank::test]
+fn division_by_zero() {
+    let mut speed = vec2(Fixed::ONE, Fixed::ONE);
+    speed /= black_box(Fixed::ZERO);
+    black_box(speed);
 }

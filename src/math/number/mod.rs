@@ -10,6 +10,7 @@ use super::{OutOfRange, bits};
 
 /// Panics as an integer would: where the profile has `overflow-checks`, which no `cfg` tells.
 #[inline(always)]
+#[track_caller]
 const fn overflow_if(overflowed: bool) {
     let _ = u8::MAX + overflowed as u8;
 }
@@ -97,6 +98,7 @@ macro_rules! number {
 
             /// A whole number. One that is out of range overflows as a product does.
             #[inline(always)]
+            #[track_caller]
             pub const fn from_int(value: i32) -> Self {
                 let result = Self::from_bits((value << 8) as $bits);
                 overflow_if(result.floor() != value);
@@ -108,6 +110,7 @@ macro_rules! number {
             /// # Panics
             ///
             /// If `value` is out of range, or NaN.
+            #[track_caller]
             pub const fn from_f64(value: f64) -> Self {
                 let bits = (value * 256.0 + 0.5f64.copysign(value)) as i64;
                 assert!(!value.is_nan() && bits as $bits as i64 == bits, "fixed-point overflow");
@@ -116,30 +119,36 @@ macro_rules! number {
 
             /// The whole number at or below this one.
             #[inline(always)]
+            #[must_use]
             pub const fn floor(self) -> i32 {
                 self.wide() >> 8
             }
 
             /// The whole number at or above this one.
             #[inline(always)]
+            #[must_use]
             pub const fn ceil(self) -> i32 {
                 self.floor() + (self.wide() & 0xFF != 0) as i32
             }
 
             /// The nearest whole number. Halves go up, so that motion is even across 0.
             #[inline(always)]
+            #[must_use]
             pub const fn round(self) -> i32 {
                 ((self.wide() >> 7) + 1) >> 1
             }
 
             /// What [`floor`](Self::floor) drops: from 0 to just under 1.
             #[inline(always)]
+            #[must_use]
             pub const fn fract(self) -> Self {
                 Self::from_bits(self.to_bits() & 0xFF)
             }
 
             /// The number without its sign.
             #[inline(always)]
+            #[track_caller]
+            #[must_use]
             pub const fn abs(self) -> Self {
                 if self.to_bits() < 0 { Self::from_bits(-self.to_bits()) } else { self }
             }
@@ -157,6 +166,7 @@ macro_rules! number {
             /// If the number is negative.
             #[inline(always)]
             #[track_caller]
+            #[must_use]
             pub fn sqrt(self) -> Self {
                 assert!(self.to_bits() >= 0, "square root of a negative number");
                 Self::from_bits(bits::sqrt((self.to_bits() as u64) << 8) as $bits)
@@ -164,6 +174,7 @@ macro_rules! number {
 
             /// The number that is `amount` of the way to `end`: this one at 0, and `end` at 1.
             #[inline(always)]
+            #[must_use]
             pub fn lerp(self, end: Self, amount: Fixed) -> Self {
                 let (start, end) = (Fixed::from(self), Fixed::from(end));
                 Self::narrow((start + (end - start) * amount).to_bits())
@@ -171,30 +182,35 @@ macro_rules! number {
 
             /// The sum, or `None` if it is out of range.
             #[inline(always)]
+            #[must_use]
             pub const fn checked_add(self, other: Self) -> Option<Self> {
                 Self::fitting(self.wide().checked_add(other.wide()))
             }
 
             /// The difference, or `None` if it is out of range.
             #[inline(always)]
+            #[must_use]
             pub const fn checked_sub(self, other: Self) -> Option<Self> {
                 Self::fitting(self.wide().checked_sub(other.wide()))
             }
 
             /// The product, or `None` if it is out of range.
             #[inline(always)]
+            #[must_use]
             pub const fn checked_mul(self, other: Self) -> Option<Self> {
                 Self::fitting(bits::checked_mul(self.wide(), other.wide()))
             }
 
             /// The quotient, or `None` if it is out of range or `other` is 0.
             #[inline(always)]
+            #[must_use]
             pub const fn checked_div(self, other: Self) -> Option<Self> {
                 Self::fitting(bits::checked_div(self.wide(), other.wide()))
             }
 
             /// The sum, wrapping at the ends of the range: for a scroll that never stops.
             #[inline(always)]
+            #[must_use]
             pub const fn wrapping_add(self, other: Self) -> Self {
                 Self::from_bits(self.to_bits().wrapping_add(other.to_bits()))
             }
@@ -213,12 +229,14 @@ macro_rules! number {
             }
 
             #[inline(always)]
+            #[track_caller]
             const fn narrow(bits: i32) -> Self {
                 overflow_if(bits as $bits as i32 != bits);
                 Self::from_bits(bits as $bits)
             }
 
             #[inline(always)]
+            #[track_caller]
             const fn quotient(bits: Option<i32>) -> Self {
                 match Self::fitting(bits) {
                     Some(quotient) => quotient,
@@ -244,6 +262,7 @@ macro_rules! number {
         impl ops::Mul<$name> for i32 {
             type Output = $name;
             #[inline(always)]
+            #[track_caller]
             fn mul(self, other: $name) -> $name {
                 other * self
             }
@@ -252,6 +271,7 @@ macro_rules! number {
         impl ops::Neg for $name {
             type Output = Self;
             #[inline(always)]
+            #[track_caller]
             fn neg(self) -> Self {
                 Self::from_bits(-self.to_bits())
             }
@@ -295,6 +315,7 @@ macro_rules! number {
             }
 
             #[inline(always)]
+            #[track_caller]
             fn clamp(self, min: Self, max: Self) -> Self {
                 assert!(min <= max, "clamp with min above max");
                 self.max(min).min(max)
@@ -347,6 +368,7 @@ number!(Fixed16, I8F8, i16);
 /// As [`Fixed::from_int`].
 impl From<i32> for Fixed {
     #[inline(always)]
+    #[track_caller]
     fn from(value: i32) -> Self {
         Self::from_int(value)
     }

@@ -32,7 +32,7 @@ fn main() {
             folder.join(if size.panic_screen { "bench_bars" } else { "panic-halt/bench_bars" });
         row(size.text, size.ours(), Some(rom_size(&agb)), size.budget);
     }
-    row("IWRAM of the example game, without its stack", game_iwram(), None, IWRAM_BUDGET);
+    row("IWRAM that the SDK takes in the example game", game_iwram(), None, IWRAM_BUDGET);
 }
 
 fn heading(title: &str) {

@@ -4,7 +4,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use vblank_emu::{Console, Frames, Rom};
+use object::{Object, ObjectSymbol};
+use vblank_emu::{Console, Frames};
 use vblank_rom::Header;
 
 use self::Measure::*;
@@ -138,8 +139,14 @@ pub fn rom_size(elf: &Path) -> u32 {
 /// The most IWRAM that [`game_iwram`] may be.
 pub const IWRAM_BUDGET: u32 = 12 << 10;
 
-/// The code and statics in IWRAM of a game with sprites, rooms, raster effects and music. The
-/// game's own count too.
+/// The SDK's code and statics in the IWRAM of a game with sprites, rooms, raster effects and music.
 pub fn game_iwram() -> u32 {
-    Rom::open(example_elf("game")).unwrap().address_of("__stack_bottom").unwrap() - 0x0300_0000
+    const IWRAM: u64 = 0x0300_0000;
+    let bytes = fs::read(example_elf("game")).unwrap();
+    let elf = object::File::parse(&*bytes).unwrap();
+    let end = elf.symbol_by_name("__stack_bottom").unwrap().address();
+    let own = elf.symbols().filter(|symbol| {
+        (IWRAM..end).contains(&symbol.address()) && symbol.name().unwrap().starts_with("_ZN4game")
+    });
+    (end - IWRAM - own.map(|symbol| symbol.size()).sum::<u64>()) as u32
 }

@@ -13,7 +13,7 @@ fn main(mut gba: agb::Gba) -> ! {
     let sprite = DynamicSprite16::from_bytes(Size::S16x16, &PATTERN.0[..128]).to_vram(&PALETTE);
     let mut balls: [_; 128] = core::array::from_fn(|index| {
         let n = index as i32;
-        let start = vec2(1 + n * 37 % 222, 1 + n * 53 % 142);
+        let start = vec2(1 + n * 41 % 222, 1 + n * 53 % 142);
         (Object::new(sprite.clone()), start, vec2(1 + n % 3, 1 + n % 2))
     });
     loop {

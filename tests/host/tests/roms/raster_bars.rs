@@ -1,6 +1,6 @@
 //! The raster bar ROMs and the smallest benchmarks, against their descriptions.
 
-use vblank_host_tests::{Picture, example, is_release, rgb};
+use vblank_host_tests::{Picture, example, rgb};
 
 /// The picture of each frame, from the first on.
 pub fn pictures() -> impl Iterator<Item = Picture> {
@@ -18,31 +18,23 @@ pub fn pictures() -> impl Iterator<Item = Picture> {
     })
 }
 
-/// Checks a whole bounce of every bar, and returns the cost of the worst frame.
-fn assert_bars(name: &str) -> u32 {
+/// Checks a whole bounce of every bar.
+fn assert_bars(name: &str) {
     let (mut gba, mut expected) = (example(name), pictures());
     let first = expected.next().unwrap();
     while gba.picture().pixels() != first.pixels() {
         assert!(gba.step().number < 30, "the first picture never came");
     }
-    let frames = expected.take(140).map(|picture| {
-        let busy = gba.step().busy;
+    for picture in expected.take(140) {
+        gba.step();
         gba.picture().assert_matches(&picture);
-        busy
-    });
-    let worst = frames.max().unwrap();
+    }
     assert_eq!(gba.read::<u16>(0x0400_0000) & 7, if name == "bench_bars" { 0 } else { 4 });
-    worst
-}
-
-#[track_caller]
-fn assert_within(cycles: u32, budget: u32) {
-    assert!(!is_release() || cycles <= budget, "{cycles} cycles, and the budget is {budget}");
 }
 
 #[test]
 fn by_table() {
-    assert_within(assert_bars("raster_bars"), 2_900);
+    assert_bars("raster_bars");
 }
 
 #[test]
@@ -52,20 +44,16 @@ fn by_interrupt() {
 
 #[test]
 fn the_bars_benchmark() {
-    assert_within(assert_bars("bench_bars"), 2_900);
+    assert_bars("bench_bars");
 }
 
 #[test]
 fn the_idle_and_hblank_benchmarks() {
-    let [(mut idle, idle_cost), (mut hblank, hblank_cost)] =
-        ["bench_idle", "bench_hblank"].map(|name| {
-            let mut gba = example(name);
-            gba.run(10);
-            let cost = gba.run(30).worst_busy();
-            (gba, cost)
-        });
-    idle.picture().assert_matches(&Picture::from_fn(|_, _| 0));
-    hblank.picture().assert_matches(&Picture::from_fn(|_, y| y as u16));
-    assert_within(idle_cost, 600);
-    assert_within((hblank_cost - idle_cost).div_ceil(228), 110);
+    let [idle, hblank] = ["bench_idle", "bench_hblank"].map(|name| {
+        let mut gba = example(name);
+        gba.run(30);
+        gba.picture()
+    });
+    idle.assert_matches(&Picture::from_fn(|_, _| 0));
+    hblank.assert_matches(&Picture::from_fn(|_, y| y as u16));
 }

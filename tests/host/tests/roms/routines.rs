@@ -5,7 +5,7 @@ mod cases;
 
 use std::cell::RefCell;
 
-use vblank_host_tests::{Rom, elf, example_elf, is_release, scenario};
+use vblank_host_tests::{Check, Rom, elf, example_elf, is_release, scenario};
 
 const NAMES: &str = "memcpy memcpy4 memcpy8 memmove memmove4 memmove8 memset memset4 memset8 memclr \
     memclr4 memclr8 uidiv uidivmod idiv idivmod uldivmod ldivmod lmul";
@@ -59,4 +59,12 @@ fn keep_an_hblank_handler_waiting_for_four_words_at_most() {
     let (idle, copying) = (latest_after("idle"), latest_after("copying"));
     // Four words of EWRAM take 24 cycles, and their instruction two more.
     assert!((idle + 1..=idle + 26).contains(&copying), "from cycle {idle} to {copying}");
+}
+
+#[test]
+fn a_fixed_point_division_by_zero_names_the_line_that_divided() {
+    let mut gba = scenario("routines::division_by_zero");
+    gba.allow(Check::Panic);
+    let log = gba.run_until_log("panic at tests/scenarios/routines.rs:", 30);
+    assert!(log.text.contains("division by zero"), "{}", log.text);
 }
