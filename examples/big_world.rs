@@ -9,9 +9,8 @@
 
 use vblank::prelude::*;
 use vblank::room::Object;
-use vblank::video::Image;
-use vblank::video::sprite::{Animation, Placed};
-use vblank::video::text::{FONT, Style, Text, Typewriter};
+use vblank::video::sprite::Placed;
+use vblank::video::text::Typewriter;
 
 /// It keeps the artist's palette, in which entries 1 to 4 are the glints on the water.
 static ISLE: RoomData = include_room!("examples/assets/big_world/isle.tmx", keep_indices);

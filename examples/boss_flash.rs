@@ -8,7 +8,6 @@
 #![forbid(unsafe_code)]
 
 use vblank::prelude::*;
-use vblank::video::Image;
 use vblank::video::palette::Flash;
 
 static SWAMP: Image = include_background!("examples/assets/boss_flash/swamp.png");

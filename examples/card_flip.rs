@@ -10,7 +10,7 @@
 use vblank::math::Rng;
 use vblank::prelude::*;
 use vblank::video::background::MapSize;
-use vblank::video::{Image, QueueFull, Tiles};
+use vblank::video::{QueueFull, Tiles};
 
 static TABLE: Image = include_background!("examples/assets/card_flip/table.png");
 /// A column of pictures: nothing, an empty place, then each card's face.

@@ -9,7 +9,7 @@
 
 use vblank::prelude::*;
 use vblank::room::{Event, Timeline};
-use vblank::video::{HEIGHT, Image, WIDTH};
+use vblank::video::{HEIGHT, WIDTH};
 
 static SEA: Image = include_background!("examples/assets/hud_split/sea.png");
 static HUD: Image = include_background!("examples/assets/hud_split/hud.png");

@@ -6,7 +6,6 @@
 
 use vblank::prelude::*;
 use vblank::save::SaveError;
-use vblank::video::Image;
 
 static SHRINE: Image = include_background!("examples/assets/save_counter/shrine.png");
 static CRYSTAL: SpriteSheet =

@@ -59,6 +59,7 @@ fn each_frame_shows_one_whole_room_or_nothing() {
 fn the_rooms_are_of_four_kinds() {
     const COLORS_256: u16 = 1 << 7;
     const WIDE: u16 = 1 << 14;
+    const TALL: u16 = 1 << 15;
     let mut gba = example("room_loading");
     gba.run(30);
     let mut next_room = || {
@@ -69,7 +70,7 @@ fn the_rooms_are_of_four_kinds() {
             gba.read::<[u16; 32]>(0x0600_0000 + u32::from(controls[0] >> 8 & 31) * 2048);
         gba.press(Key::A);
         gba.run(8);
-        let kinds = controls.iter().map(|control| control & (COLORS_256 | 3 * WIDE));
+        let kinds = controls.iter().map(|control| control & (COLORS_256 | WIDE | TALL));
         (display & 7, kinds.collect::<Vec<_>>(), first_map[8] >> 12)
     };
     let (mode, layers, bank) = next_room();
