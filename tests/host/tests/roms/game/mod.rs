@@ -138,3 +138,17 @@ fn a_hero_that_falls_in_the_water_starts_again_at_the_lantern() {
     let view = View::read(&mut gba);
     assert_eq!((view.x, view.hearts), (LANTERN_X, 3));
 }
+
+#[test]
+fn random_keys_fail_no_check_and_miss_no_frame() {
+    let mut gba = example("game");
+    let mut seed = 7_u32;
+    for _ in 0..200 {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        gba.hold(Key::from_bits((seed >> 22) as u16));
+        gba.run(7);
+    }
+    let logged = |start| gba.logs().iter().filter(move |log| log.text.starts_with(start));
+    assert!(logged("paused").count() > 3 && logged("title").count() > 1);
+    assert!(logged("title").all(|log| log.text == "title, 0 missed frames"));
+}
