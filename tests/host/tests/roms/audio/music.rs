@@ -1,6 +1,6 @@
-//! Pausing, fading and restarting a song.
+//! Songs.
 
-use vblank_host_tests::{Key, scenario};
+use vblank_host_tests::{Key, example, scenario};
 
 use super::listen::{Tap, loudness, song};
 
@@ -35,4 +35,13 @@ fn a_song_pauses_resumes_fades_and_restarts() {
 
     press(&mut tap, Key::START);
     assert!(tap.run(30) == frames(0, 30));
+}
+
+#[test]
+fn the_water_keeps_its_song_whole_under_raster_effects_and_overrun() {
+    let mut tap = Tap::new(example("water"), 18_157);
+    tap.run(59);
+    tap.gba.hold(Key::B);
+    tap.run(60);
+    tap.assert_plays(&song("water/still_water.xm", 120));
 }
