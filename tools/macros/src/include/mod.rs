@@ -98,11 +98,16 @@ impl Include {
     pub fn slice(&mut self, item: TokenStream, size: usize, bytes: &[u8]) -> TokenStream {
         let (len, count, bytes) = (bytes.len(), bytes.len() / size, Literal::byte_string(bytes));
         let note = self.size_note(len);
+        // Clippy would warn the game of a transmute from bytes to bytes.
+        let data = if item.to_string() == "u8" {
+            quote!(BYTES)
+        } else {
+            quote!(&unsafe { ::core::mem::transmute::<[u8; #len], [#item; #count]>(*BYTES) })
+        };
         quote!({
             const BYTES: &[u8; #len] = #bytes;
             #note
-            const DATA: &[#item] =
-                &unsafe { ::core::mem::transmute::<[u8; #len], [#item; #count]>(*BYTES) };
+            const DATA: &[#item] = #data;
             DATA
         })
     }
