@@ -76,7 +76,6 @@ impl Text<Background> {
     }
 
     /// Its background, for more texts [on it](Text::on_background).
-    #[must_use]
     pub fn background(&self) -> &Background {
         &self.surface
     }
