@@ -13,7 +13,8 @@ pub(super) const MAX_LAYERS: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub struct RoomLayer {
     pub(super) cells: &'static [Metatile],
-    pub(super) name: &'static str,
+    pub(super) tiles: Option<&'static TileData>,
+pub(super) name: &'static str,
     pub(super) offset: Vec2<i32>,
     pub(super) parallax: Vec2<Fixed>,
     pub(super) priority: Priority,
@@ -27,7 +28,7 @@ impl RoomLayer {
     pub const fn new(cells: &'static [Metatile]) -> Self {
         Self {
             cells,
-            name: "",
+            tiles: None, name: "",
             offset: vec2(0, 0),
             parallax: vec2(Fixed::ONE, Fixed::ONE),
             priority: Priority::Back,
@@ -40,6 +41,13 @@ impl RoomLayer {
     #[must_use]
     pub const fn with_name(self, name: &'static str) -> Self {
         Self { name, ..self }
+    }
+
+    /// The same with tiles of its own in place of the room's, for a room that has more than one
+    /// background can address. They must be of the same depth, and hold the animated tiles too.
+    #[must_use]
+    pub const fn with_tiles(self, tiles: &'static TileData) -> Self {
+        Self { tiles: Some(tiles), ..self }
     }
 
     /// The same drawn this many pixels to the right and down. Its terrain does not move.
@@ -103,9 +111,9 @@ impl RoomData {
     ///
     /// # Panics
     ///
-    /// If a cell's metatile or a metatile's tile is past the last, the layers differ in size or are
-    /// not whole rows, none is drawn, there are over 8, or a side is over 524,288 pixels. In a
-    /// constant that is a compile error.
+    /// If a cell's metatile or a metatile's tile is past the last, the layers differ in size or depth
+    /// or are not whole rows, none is drawn, there are over 8, or a side is over 524,288 pixels. In
+    /// a constant that is a compile error.
     #[must_use]
     pub const fn new(
         tiles: TileData,
@@ -114,8 +122,11 @@ impl RoomData {
         width: usize,
         layers: &'static [RoomLayer],
     ) -> Self {
-        let (mut rest, mut flipped) = (layers, false);
+        let (mut rest, mut flipped, mut tile_count) = (layers, false, tiles.count());
         while let [layer, others @ ..] = rest {
+            if let Some(own) = layer.tiles && own.count() > tile_count {
+                tile_count = own.count();
+            }
             let mut cells = layer.cells;
             while let [cell, others @ ..] = cells {
                 assert!(metatiles.index(*cell) < metatiles.count, "a metatile is past the last");
@@ -123,6 +134,11 @@ impl RoomData {
                 cells = others;
             }
             rest = others;
+        }
+        let mut entries = metatiles.cells;
+        while let [entry, others @ ..] = entries {
+            assert!((entry.tile() as usize) < tile_count, "a metatile's tile is past the last");
+            (entries, flipped) = (others, flipped || entry.is_flipped());
         }
         // SAFETY: every cell was checked above.
         unsafe { Self::with_checked_cells(tiles, colors, metatiles, width, layers, flipped) }
@@ -143,13 +159,16 @@ impl RoomData {
         layers: &'static [RoomLayer],
         flipped: bool,
     ) -> Self {
-        assert!(metatiles.tiles_needed <= tiles.count(), "a metatile's tile is past the last");
+        
         assert!(!layers.is_empty() && layers.len() <= MAX_LAYERS, "a room has 1 to 8 layers");
         let cells = layers[0].cells.len();
         assert!(cells > 0 && cells.is_multiple_of(width), "the cells are not whole rows");
         let (mut rest, mut drawn) = (layers, false);
         while let [layer, others @ ..] = rest {
             assert!(layer.cells.len() == cells, "the layers differ in size");
+            if let Some(own) = layer.tiles {
+                assert!(own.depth() as u8 == tiles.depth() as u8, "the tiles differ in depth");
+            }
             (rest, drawn) = (others, drawn || layer.drawn);
         }
         assert!(drawn, "every layer is hidden");
@@ -168,7 +187,7 @@ impl RoomData {
             tiles,
             colors,
             backdrop: None,
-            flipped: flipped || metatiles.flipped,
+            flipped,
             affine: false,
             whole: false,
             terrain: &[],

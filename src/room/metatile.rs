@@ -120,9 +120,6 @@ pub struct Metatiles {
     pub(super) count: usize,
     /// The bits of a [`Metatile`] that are its index.
     pub(super) index_mask: u16,
-    pub(super) flipped: bool,
-    /// One more than the highest tile that any of them shows.
-    pub(super) tiles_needed: usize,
 }
 
 impl Metatiles {
@@ -139,21 +136,11 @@ impl Metatiles {
         let count = cells.len() / each;
         assert!(cells.len().is_multiple_of(each), "the cells are not whole metatiles");
         assert!(count > 0 && count <= FLIP_X as usize, "a room has 1 to 16384 metatiles");
-        let (mut rest, mut bits, mut highest) = (cells, 0, 0);
-        while let [cell, others @ ..] = rest {
-            bits |= cell.to_bits();
-            if cell.tile() > highest {
-                highest = cell.tile();
-            }
-            rest = others;
-        }
         Self {
             cells,
             sides: vec2(Side::new(size.x), Side::new(size.y)),
             count,
             index_mask: if count > 1024 { FLIP_X - 1 } else { 1023 },
-            flipped: Cell::from_bits(bits).is_flipped(),
-            tiles_needed: highest as usize + 1,
         }
     }
 

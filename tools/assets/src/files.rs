@@ -9,6 +9,7 @@ use crate::{Error, Result};
 
 /// Twice the largest cartridge.
 const MAX_FILE_MIB: u64 = 64;
+const MAX_WARNINGS: usize = 50;
 
 /// The files that one conversion has read, and its warnings.
 #[derive(Debug, Default)]
@@ -39,9 +40,12 @@ impl Files {
 
     /// Says, once, that something is ignored or approximated.
     pub fn warn(&mut self, warning: Error) {
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
+        if self.warnings.len() > MAX_WARNINGS || self.warnings.contains(&warning) {
+            return;
         }
+        let is_last = self.warnings.len() == MAX_WARNINGS;
+        let more = || Error::new(&self.read[0], "has more warnings than these");
+        self.warnings.push(if is_last { more() } else { warning });
     }
 
     /// As [`warn`](Self::warn), unless the same was said of another place in the file.

@@ -123,6 +123,8 @@ pub(crate) fn png_writer(
     let mut encoder = png::Encoder::new(file, width as u32, height as u32);
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
+    // Trying every filter takes most of the time of a large preview.
+    encoder.set_filter(png::Filter::Up);
     encoder.write_header()
 }
 

@@ -3,6 +3,8 @@
 //! Each cell is first described by the stack of tiles that reach into it. Only distinct stacks are
 //! drawn, so the time per cell does not depend on its pixels.
 
+use std::path::Path;
+
 use rustc_hash::FxHashMap;
 
 use super::intern::Interner;
@@ -15,9 +17,11 @@ use crate::image::{CLEAR, Pixel};
 use crate::tiles::{flip, tile_at};
 use crate::{Error, Result};
 
-const MAX_METATILES: usize = 1 << 14;
+/// The bits of a cell that are not its flips.
+pub const INDEX: u16 = (1 << 14) - 1;
+const MAX_METATILES: usize = INDEX as usize + 1;
 /// Recoloured patches can share a tile, one in each bank.
-const MAX_PATCHES: usize = 16 * 1024 + 1;
+const MAX_PATCHES: usize = 16 * 2048;
 const MAX_STACKS: usize = 1 << 22;
 /// Pixels drawn, and 16 for each cell that a tile reaches. Maps that fit take a hundredth of it.
 const MAX_WORK: u64 = 1 << 30;
@@ -30,8 +34,17 @@ pub struct Patch {
     pub durations: Vec<u16>,
 }
 
+impl Patch {
+    pub fn is_animated(&self) -> bool {
+        !self.durations.is_empty()
+    }
+}
+
 /// A patch's number, and whether it is mirrored either way.
 pub type Shown = (u32, bool, bool);
+
+/// Its patches, row after row, and the number of its terrain.
+pub type Metatile = (Vec<Shown>, u32);
 
 /// A stamp that is this far from a cell's corner, over another stack. Stack 0 is empty.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -56,8 +69,8 @@ pub struct Composer<'a> {
     pub patches: Interner<Patch>,
     /// Where each patch is first seen.
     pub places: Vec<String>,
-    /// Their patches and terrain. Number 0 has neither.
-    pub metatiles: Interner<(Vec<Shown>, u32)>,
+    /// Number 0 is transparent, and has no terrain.
+    pub metatiles: Interner<Metatile>,
 }
 
 impl<'a> Composer<'a> {
@@ -195,10 +208,7 @@ impl<'a> Composer<'a> {
         } else {
             let shown = self.draw(stack, place)?;
             let number = self.metatiles.number((shown, terrain)) as usize;
-            if number >= MAX_METATILES {
-                let problem = format!("has over {MAX_METATILES} different cells");
-                return Err(self.refuse(problem, "merge fewer layers, or split it"));
-            }
+            check_count(self.cutter.path, number + 1)?;
             number as u16
         };
         Ok(*self.known.entry((stack, terrain)).or_insert(metatile))
@@ -288,6 +298,14 @@ impl<'a> Composer<'a> {
         let (pictures, flip_x, flip_y) = mirrored.min().unwrap_or_default();
         (self.patches.number(Patch { pictures, durations }), flip_x, flip_y)
     }
+}
+
+pub fn check_count(path: &Path, metatiles: usize) -> Result<()> {
+    if metatiles > MAX_METATILES {
+        let problem = format!("has over {MAX_METATILES} different cells");
+        return Err(Error::new(path, problem).advice("merge fewer layers, or split it"));
+    }
+    Ok(())
 }
 
 /// The frames at which any of `stamps` changes, until all repeat together, unless those are many.

@@ -42,9 +42,10 @@ impl Room {
                 }
                 if y % 8 == 0 || row.is_empty() {
                     let entries = (0..width / 8).map(|x| self.entry(&layer.cells, x, y / 8));
+                    let set = layer.tiles.as_ref().unwrap_or(&self.tiles);
                     let number = |entry| {
-                        *numbers.entry(entry).or_insert_with(|| {
-                            tiles.push(self.pixels(entry));
+                        *numbers.entry((set.as_ptr(), entry)).or_insert_with(|| {
+                            tiles.push(self.pixels(set, entry));
                             tiles.len() - 1
                         })
                     };
@@ -66,9 +67,9 @@ impl Room {
     }
 
     /// What `entry` shows, or nothing if that is all transparent.
-    fn pixels(&self, entry: u16) -> Vec<Rgba> {
+    fn pixels(&self, set: &[u32], entry: u16) -> Vec<Rgba> {
         let mut image = Image::new(8, 8);
-        tiles::draw(&mut image, 0, 0, entry, &self.tiles, &self.palette);
+        tiles::draw(&mut image, 0, 0, entry, set, &self.palette);
         if image.rgba.iter().all(|pixel| pixel[3] == 0) { Vec::new() } else { image.rgba }
     }
 

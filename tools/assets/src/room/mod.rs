@@ -7,7 +7,10 @@ mod facts;
 mod intern;
 mod plan;
 mod stamp;
+mod table;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tiled;
 
 use std::path::Path;
@@ -20,7 +23,7 @@ use tiled::Map;
 
 use crate::image::Pixel;
 use crate::palette::Palette;
-use crate::tiles::Cell;
+
 use crate::{Error, Files, Result, art, background};
 
 /// How a map becomes a room.
@@ -41,7 +44,7 @@ pub struct Options {
 pub struct Room {
     /// The colours, and the tiles' depth.
     pub palette: Palette,
-    /// The tiles as they lie in VRAM.
+    /// The tiles as they lie in VRAM, of every layer that has none of its own.
     pub tiles: Vec<u32>,
     /// A metatile's width and height, in tiles.
     pub metatile_size: [usize; 2],
@@ -76,6 +79,8 @@ pub struct Layer {
     pub name: String,
     /// Metatiles, with their flips in the top two bits, row after row.
     pub cells: Vec<u16>,
+    /// Tiles of its own, where the room has more than one background can use.
+    pub tiles: Option<Vec<u32>>,
     /// In pixels.
     pub offset: [i32; 2],
     /// In 256ths.
@@ -95,6 +100,7 @@ impl Layer {
         Self {
             name: name.into(),
             cells: Vec::new(),
+            tiles: None,
             offset: [0; 2],
             parallax: [256; 2],
             parallax_shift: [0; 2],
@@ -134,41 +140,35 @@ impl Room {
                 layers.push(Layer { cells, has_terrain, ..plan.layer.clone() });
             }
         }
-        let names = named_metatiles(&mut composer, &map)?;
+        let mut names = named_metatiles(&mut composer, &map)?;
 
         let Composer { cutter, patches, places, metatiles, terrains, .. } = composer;
-        let shows_blank: Vec<_> =
-            metatiles.values.iter().map(|(shown, _)| shown.iter().any(|s| s.0 == 0)).collect();
-        let cells = layers.iter().filter(|layer| layer.drawn).flat_map(|layer| &layer.cells);
-        let mut cells = cells.chain(names.iter().map(|(_, cell)| cell));
-        let needs_blank = cells.any(|&cell| shows_blank[usize::from(cell & 0x3FFF)]);
+        let users = table::users(&metatiles.values, places.len(), &layers, &names);
         let patches = bake::Patches {
             all: &patches.values,
             places: &places,
+            users: &users,
+            layer_count: drawn,
             kept: cutter.kept.as_deref(),
-            needs_blank,
         };
-        let (baked, has_blank) = bake::bake(cutter.files, path, &patches, options, map_bytes)?;
+        let baked = bake::bake(cutter.files, path, &patches, options, map_bytes)?;
         let moves = |layer: &Layer| layer.offset != [0; 2] || layer.parallax != [256; 2];
         let is_filled = match options.affine || options.whole {
             true => in_tiles == map_size,
             false => in_tiles[0] >= 30 && in_tiles[1] >= 20,
         };
-        if !has_blank && (!is_filled || layers.iter().any(moves)) {
+        if !baked.has_blank && (!is_filled || layers.iter().any(moves)) {
             let problem = "leaves no room for a blank tile, so its first repeats around it";
             cutter.files.warn(Error::new(path, problem));
         }
 
-        let entry = |&(patch, flip_x, flip_y): &compose::Shown| {
-            let cell = baked.cells[patch as usize];
-            Cell { flip_x: cell.flip_x != flip_x, flip_y: cell.flip_y != flip_y, ..cell }.to_bits()
-        };
+        let table = table::build(path, &metatiles.values, &baked.sets, &mut layers, &mut names)?;
         Ok(Self {
-            metatiles: metatiles.values.iter().flat_map(|(shown, _)| shown).map(entry).collect(),
-            terrain_of: metatiles.values.iter().map(|&(_, terrain)| terrain as usize).collect(),
+            metatiles: table.iter().flat_map(|(entries, _)| entries).copied().collect(),
+            terrain_of: table.iter().map(|&(_, terrain)| terrain as usize).collect(),
             terrains: terrains.all.values,
             palette: baked.palette,
-            tiles: baked.tiles,
+            tiles: baked.sets[0].tiles.words(),
             animations: baked.animations,
             metatile_size,
             size: map.size,
@@ -179,6 +179,12 @@ impl Room {
             objects: map.objects.clone(),
             properties: map.properties.clone(),
         })
+    }
+
+    /// Its tiles, then those of each layer that has its own.
+    pub fn tile_sets(&self) -> impl Iterator<Item = &[u32]> {
+        let own = self.layers.iter().filter_map(|layer| layer.tiles.as_deref());
+        [&self.tiles[..]].into_iter().chain(own)
     }
 
     /// About the bytes that it takes in ROM, without its tiles.

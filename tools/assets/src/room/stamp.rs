@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::tiled::Map;
 use super::tiled::tileset::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, Picture, Tileset};
-use crate::art::{Options, Sheet, Transparent};
-use crate::image::{Image, MAX_PIXELS, Pixel};
+use super::tiled::{Map, check_present};
+use crate::art::{Art, Options, Sheet, Transparent};
+use crate::image::{MAX_PIXELS, Pixel};
 use crate::{Error, Files, Result};
 
 const FRAMES_A_SECOND: f64 = 16_777_216.0 / 280_896.0;
@@ -73,12 +73,13 @@ impl<'a> Cutter<'a> {
         Self { files, path, map, options, sheets: HashMap::new(), pixels: 0, kept: None }
     }
 
-    fn sheet(&mut self, picture: &Picture) -> Result<Rc<Sheet>> {
+    fn sheet(&mut self, tileset: &Tileset, picture: &Picture) -> Result<Rc<Sheet>> {
         if let Some(sheet) = self.sheets.get(picture) {
             return Ok(sheet.clone());
         }
         let (path, key) = picture;
-        let image = Image::load(self.files, path)?;
+        check_present(&tileset.file, "image", path)?;
+        let image = Art::load(self.files, path)?.frames.swap_remove(0).image;
         self.pixels += image.rgba.len();
         if self.pixels > 4 * MAX_PIXELS {
             let problem = "uses images of more pixels than 8192×8192";
@@ -104,14 +105,14 @@ impl<'a> Cutter<'a> {
             else {
                 return Ok(None);
             };
-            let (sheet, [x, y, width, height]) = (self.sheet(picture)?, tile.part);
+            let (sheet, [x, y, width, height]) = (self.sheet(tileset, picture)?, tile.part);
             let side =
                 |given: usize, whole: usize| if given == 0 { whole } else { given.min(whole) };
             let part = [x, y, side(width, sheet.width), side(height, sheet.height)];
             return Ok(Some((sheet, part)));
         };
         let (sheet, Tileset { tile_size: [width, height], margin, spacing, .. }) =
-            (self.sheet(picture)?, tileset);
+            (self.sheet(tileset, picture)?, tileset);
         let fitting =
             |whole: usize, side| (whole + spacing).saturating_sub(*margin) / (side + spacing);
         let (id, columns) = (id as usize, fitting(sheet.width, width));

@@ -36,10 +36,13 @@ pub fn preview(files: &mut Files, args: &super::Args) -> Result<Preview> {
         ("metatiles", room.terrain_of.len().to_string()),
         ("objects", room.objects.len().to_string()),
     ];
-    report.extend(art::describe_tiles(&room.tiles, &room.palette));
-    let vram = 4 * room.tiles.len() + room.map_bytes;
+    let sets: Vec<_> = room.tile_sets().collect();
+    let tiles = sets.concat();
+    report.extend(art::describe_tiles(&tiles, &room.palette));
+    let vram = 4 * tiles.len() + room.map_bytes;
+    let rom = sets.iter().map(|set| art.rom_bytes(set)).sum::<usize>() + room.rom_bytes();
     report.push(("VRAM", format!("{vram} bytes, {} of them for the maps", room.map_bytes)));
-    report.push(("ROM", format!("about {} bytes", art.rom_bytes(&room.tiles) + room.rom_bytes())));
+    report.push(("ROM", format!("about {rom} bytes")));
     if args.output.is_none() {
         return Ok(Preview { bytes: Vec::new(), report });
     }

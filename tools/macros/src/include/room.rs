@@ -22,8 +22,13 @@ pub fn room(include: &mut Include) -> Result<TokenStream> {
     let entries = include.words(&vblank_assets::tiles::to_words(&room.metatiles, 16));
     let (entry_count, width) = (room.metatiles.len(), room.size[0]);
     let metatile_size = point(room.metatile_size.map(|side| side as i32));
-    let layers: Vec<_> = room.layers.iter().map(|it| layer(include, it)).collect();
-    let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0);
+    let layers = room.layers.iter().map(|it| {
+        let own = it.tiles.as_ref().map(|words| include.tiles(room.palette.depth, words, lz77));
+        layer(include, it, own)
+    });
+    let layers: Vec<_> = layers.collect();
+    let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
+|| room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
     let animations: Vec<_> = room.animations.iter().map(|it| animation(include, it)).collect();
     let terrain = terrain(&room);
     let names =
@@ -58,12 +63,13 @@ fn point([x, y]: [i32; 2]) -> TokenStream {
     quote!(math::Vec2 { x: #x, y: #y })
 }
 
-fn layer(include: &mut Include, layer: &Layer) -> TokenStream {
+fn layer(include: &mut Include, layer: &Layer, tiles: Option<TokenStream>) -> TokenStream {
     let Layer { name, parallax: [x, y], .. } = layer;
     let cells = include.halfwords(quote!(::vblank::room::Metatile), &layer.cells);
     let offset = point([0, 1].map(|axis| layer.offset[axis] + layer.parallax_shift[axis]));
     let priority = format_ident!("{}", ["Front", "Near", "Far", "Back"][layer.priority]);
-    let hidden = (!layer.drawn).then(|| quote!(.hidden()));
+    let tiles = tiles.map(|tiles| quote!(.with_tiles(&#tiles)));
+let hidden = (!layer.drawn).then(|| quote!(.hidden()));
     let scenery = (!layer.has_terrain).then(|| quote!(.without_terrain()));
     quote! {
         room::RoomLayer::new(#cells)
@@ -71,7 +77,7 @@ fn layer(include: &mut Include, layer: &Layer) -> TokenStream {
             .with_offset(#offset)
             .with_parallax(math::vec2(math::Fixed::from_bits(#x), math::Fixed::from_bits(#y)))
             .with_priority(video::Priority::#priority)
-            #hidden #scenery
+            #tiles #hidden #scenery
     }
 }
 

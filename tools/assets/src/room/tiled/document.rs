@@ -38,6 +38,16 @@ impl Document {
     }
 }
 
+/// Refuses a `kind` of file that `owner` names and that is not there.
+pub fn check_present(owner: &Path, kind: &str, path: &Path) -> Result<()> {
+    if path.exists() {
+        return Ok(());
+    }
+    let name = owner.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
+    let problem = format!("needs the {kind} {}, which is missing", name.display());
+    Err(Error::new(owner, problem).advice("put it there, or find it again in Tiled"))
+}
+
 /// A part of a [`Document`]. Numbers and truth values may be text, as they are in XML.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {

@@ -10,6 +10,7 @@ mod xml;
 
 use std::path::Path;
 
+pub use document::check_present;
 use document::{Document, Node};
 use layers::Leaf;
 use objects::MAX_OBJECTS;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::path::PathBuf;
 
-use super::document::{Document, Node};
+use super::document::{Document, Node, check_present};
 use super::layers::Leaf;
 use super::properties::Reader;
 use super::tileset::{FLIP_X, FLIP_Y, Tilesets};
@@ -45,6 +45,7 @@ pub fn read(
             let template = match node.path("template").map(|path| templates.entry(path)) {
                 Some(Entry::Occupied(entry)) => Some(&*entry.into_mut()),
                 Some(Entry::Vacant(entry)) => {
+                    check_present(node.file, "template", entry.key())?;
                     let template = Template::load(reader, entry.key())?;
                     Some(&*entry.insert(template))
                 }

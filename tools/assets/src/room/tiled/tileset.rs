@@ -5,15 +5,17 @@ use std::path::PathBuf;
 
 use serde_json::Value as Json;
 
-use super::document::{Document, Node};
+use super::document::{Document, Node, check_present};
 use super::properties::Reader;
-use crate::Result;
 use crate::room::Properties;
+use crate::{Error, Result};
 
 /// An image, and the colour in it that is transparent.
 pub type Picture = (PathBuf, Option<[u8; 3]>);
 
 pub struct Tileset {
+    /// The file that holds it.
+    pub file: PathBuf,
     pub name: String,
     pub tile_size: [usize; 2],
     pub margin: usize,
@@ -45,6 +47,10 @@ pub struct Tile {
 }
 
 fn picture(node: Node) -> Result<Option<Picture>> {
+    if node.get("imagedata").is_some() || node.text("image").starts_with("data:") {
+        let error = Error::new(node.file, "holds an image inside it");
+        return Err(error.advice("save the image as a PNG file, and use that"));
+    }
     let key = node.color("transparentcolor")?.map(|[red, green, blue, _]| [red, green, blue]);
     Ok(node.path("image").map(|path| (path, key)))
 }
@@ -62,6 +68,7 @@ impl Tileset {
     pub fn load(reader: &mut Reader, node: Node) -> Result<Self> {
         match node.path("source") {
             Some(path) => {
+                check_present(node.file, "tileset", &path)?;
                 let document = Document::load(reader.files, &path, "tileset")?;
                 Self::read(reader, document.root())
             }
@@ -112,6 +119,7 @@ impl Tileset {
         }
 
         Ok(Self {
+            file: node.file.into(),
             name: name.into(),
             tile_size: [width, height],
             margin,
@@ -152,7 +160,7 @@ impl Tile {
                 shapes_fill_it,
             })
         };
-        read().map_err(|error: crate::Error| error.at(place))
+        read().map_err(|error: Error| error.at(place))
     }
 }
 

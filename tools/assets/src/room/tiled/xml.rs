@@ -105,9 +105,10 @@ impl Element {
             (_, "item") => self.push("value", child.fields),
             (_, "properties") => self.take("properties", &mut child, "properties"),
             (_, "animation") => self.take("animation", &mut child, "frames"),
-            ("layer", "data") => self.fields.append(&mut child.fields),
+            ("layer" | "image", "data") => self.fields.append(&mut child.fields),
             (_, "image") => {
                 self.take("image", &mut child, "source");
+                self.take("imagedata", &mut child, "data");
                 self.take("transparentcolor", &mut child, "trans");
                 self.take("imagewidth", &mut child, "width");
                 self.take("imageheight", &mut child, "height");
