@@ -68,7 +68,9 @@ impl Room {
             for animation in self.data().animations {
                 let (pixels, frames_left) = animation.at(frame);
                 if let Some(pixels) = pixels {
-                    self.tiles().write_static(animation.first_tile, pixels)?;
+                    for tiles in self.tile_sets() {
+                        tiles.write_static(animation.first_tile, pixels)?;
+                    }
                 }
                 quiet = quiet.min(frames_left);
             }

@@ -14,7 +14,7 @@ pub(super) const MAX_LAYERS: usize = 8;
 pub struct RoomLayer {
     pub(super) cells: &'static [Metatile],
     pub(super) tiles: Option<&'static TileData>,
-pub(super) name: &'static str,
+    pub(super) name: &'static str,
     pub(super) offset: Vec2<i32>,
     pub(super) parallax: Vec2<Fixed>,
     pub(super) priority: Priority,
@@ -28,7 +28,8 @@ impl RoomLayer {
     pub const fn new(cells: &'static [Metatile]) -> Self {
         Self {
             cells,
-            tiles: None, name: "",
+            tiles: None,
+            name: "",
             offset: vec2(0, 0),
             parallax: vec2(Fixed::ONE, Fixed::ONE),
             priority: Priority::Back,
@@ -124,7 +125,9 @@ impl RoomData {
     ) -> Self {
         let (mut rest, mut flipped, mut tile_count) = (layers, false, tiles.count());
         while let [layer, others @ ..] = rest {
-            if let Some(own) = layer.tiles && own.count() > tile_count {
+            if let Some(own) = layer.tiles
+                && own.count() > tile_count
+            {
                 tile_count = own.count();
             }
             let mut cells = layer.cells;
@@ -159,7 +162,6 @@ impl RoomData {
         layers: &'static [RoomLayer],
         flipped: bool,
     ) -> Self {
-        
         assert!(!layers.is_empty() && layers.len() <= MAX_LAYERS, "a room has 1 to 8 layers");
         let cells = layers[0].cells.len();
         assert!(cells > 0 && cells.is_multiple_of(width), "the cells are not whole rows");

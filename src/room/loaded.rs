@@ -9,7 +9,8 @@ use crate::rt::Main;
 use crate::video::background::map::Map;
 use crate::video::palette::Plane;
 use crate::video::{
-    Display, HEIGHT, Layers, Palette, Priority, QueueFull, Tiles, VideoError, WIDTH, queue,
+    Display, HEIGHT, Layers, Palette, Priority, QueueFull, TileData, Tiles, VideoError, WIDTH,
+    queue,
 };
 
 /// What may be written to a room's maps at once, until the next commit.
@@ -80,13 +81,26 @@ impl Room {
         };
         // Front first, because of two backgrounds at one priority the first made is in front.
         let drawn = data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn);
-        for (count, (index, _)) in drawn.enumerate() {
-            let map = Map::reserve(main, &tiles, palette, map_size, data.affine)?;
+        let mut has_own_tiles = false;
+        for (count, (index, layer)) in drawn.enumerate() {
+            let own;
+            let tiles = match layer.tiles {
+                None => &tiles,
+                Some(data) => {
+                    (own, has_own_tiles) =
+                        (Tiles::reserve(main, data.depth(), data.count())?, true);
+                    &own
+                }
+            };
+            let map = Map::reserve(main, tiles, palette, map_size, data.affine)?;
             room.layers[count] = Some(Layer::new(map, &room.grid, index, size));
         }
 
         room.grid = Grid::new(data, room.front().map.slot.index() as u8);
         tiles.fill_from(&data.tiles);
+        if has_own_tiles {
+            room.fill_own_tiles();
+        }
         for layer in room.layers.iter_mut().map_while(Option::as_mut) {
             layer.aim(vec2(0, 0));
             if !data.whole {
@@ -109,6 +123,26 @@ impl Room {
         self.layers.iter().map_while(Option::as_ref)
     }
 
+    fn own_tiles(&self, layer: &Layer) -> Option<&'static TileData> {
+        self.data().layers[usize::from(layer.source.layer)].tiles
+    }
+
+    #[cold]
+    fn fill_own_tiles(&self) {
+        for layer in self.drawn() {
+            if let Some(data) = self.own_tiles(layer) {
+                layer.map.tiles.fill_from(data);
+            }
+        }
+    }
+
+    /// The room's tiles, then those of each layer that has its own.
+    pub(super) fn tile_sets(&self) -> impl Iterator<Item = &Tiles> {
+        let shared = self.drawn().find(|layer| self.own_tiles(layer).is_none());
+        let own = self.drawn().filter(|layer| self.own_tiles(layer).is_some());
+        shared.into_iter().chain(own).map(|layer| &layer.map.tiles)
+    }
+
     fn front(&self) -> &Layer {
         self.layers[0].as_ref().expect("a room has a drawn layer")
     }
@@ -124,7 +158,7 @@ impl Room {
         self.grid.data
     }
 
-    /// Its tiles.
+    /// Its tiles: those of its front layer, if layers have their own.
     #[must_use]
     pub fn tiles(&self) -> &Tiles {
         &self.front().map.tiles
@@ -276,7 +310,8 @@ impl Room {
     }
 
     /// Changes a cell of the layer at `index`, and with it the terrain there, for as long as the
-    /// room is loaded.
+    /// room is loaded. The metatile is [`Metatile::EMPTY`], a [named](RoomData::metatile) one, or one
+    /// from the same layer, since another layer may have other tiles.
     ///
     /// # Errors
     ///

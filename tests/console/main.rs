@@ -12,6 +12,7 @@ mod math;
 mod mixing;
 mod painting;
 mod peripherals;
+mod rooms;
 mod sharing;
 mod start;
 mod video;

@@ -12,6 +12,7 @@ mod harness;
 mod layers;
 mod raster;
 mod raster_values;
+mod rooms;
 mod routines;
 mod runtime;
 mod sprite_art;

@@ -15,6 +15,7 @@ mod pages;
 mod raster;
 mod raster_bars;
 mod refused;
+mod rooms;
 mod routines;
 mod runtime;
 mod saves;

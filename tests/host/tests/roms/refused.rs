@@ -28,3 +28,8 @@ fn art_and_fonts_that_cannot_work() {
     assert_refused("art");
     assert_refused("art_constants");
 }
+
+#[test]
+fn maps_that_cannot_be_rooms() {
+    assert_refused("rooms");
+}

@@ -28,7 +28,7 @@ pub fn room(include: &mut Include) -> Result<TokenStream> {
     });
     let layers: Vec<_> = layers.collect();
     let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
-|| room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
+        || room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
     let animations: Vec<_> = room.animations.iter().map(|it| animation(include, it)).collect();
     let terrain = terrain(&room);
     let names =
@@ -69,7 +69,7 @@ fn layer(include: &mut Include, layer: &Layer, tiles: Option<TokenStream>) -> To
     let offset = point([0, 1].map(|axis| layer.offset[axis] + layer.parallax_shift[axis]));
     let priority = format_ident!("{}", ["Front", "Near", "Far", "Back"][layer.priority]);
     let tiles = tiles.map(|tiles| quote!(.with_tiles(&#tiles)));
-let hidden = (!layer.drawn).then(|| quote!(.hidden()));
+    let hidden = (!layer.drawn).then(|| quote!(.hidden()));
     let scenery = (!layer.has_terrain).then(|| quote!(.without_terrain()));
     quote! {
         room::RoomLayer::new(#cells)

@@ -1,0 +1,4 @@
+//! Rooms on screen, against pictures drawn pixel by pixel.
+
+mod import;
+mod walks;
