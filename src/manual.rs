@@ -16,6 +16,7 @@ pages! {
     raster = "docs/raster.md",
     math = "docs/math.md",
     events = "docs/events.md",
+    rooms = "docs/rooms.md",
     saves = "docs/saves.md",
     sound = "docs/sound.md",
 }

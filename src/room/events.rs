@@ -45,11 +45,14 @@ impl<T> Event<T> {
 
 /// The way that a view travels through a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
 pub enum Heading {
+    /// Towards greater x.
     Right,
+    /// Towards greater y.
     Down,
+    /// Towards lesser x.
     Left,
+    /// Towards lesser y.
     Up,
 }
 

@@ -240,9 +240,14 @@ fn walk(kind: Kind) {
     for _ in 0..frames {
         let orders = orders(kind, dice, &mut at);
         give(&mut gba, &orders);
-        gba.step();
-        assert_eq!(gba.read_static::<i32>("rooms::ORDERS"), 0, "{orders:?} took over a frame");
-        gba.picture().assert_matches(&model.picture());
+        let (shown, mut frames) = (model.picture(), 0);
+        while frames == 0 || gba.read_static::<i32>("rooms::ORDERS") != 0 {
+            // Two affine layers can take over a frame to jump, as their cells are in EWRAM here.
+            assert!(frames <= u32::from(kind.affine), "{orders:?} took too long");
+            gba.step();
+            gba.picture().assert_matches(&shown);
+            frames += 1;
+        }
         orders.into_iter().for_each(|order| model.obey(order));
     }
 }
