@@ -64,7 +64,7 @@ impl Arena {
 
 fn set_gates(room: &mut Room, shut: bool) -> Result<(), Error> {
     let data = room.data();
-    let layer = data.layer("Ground").expect("an arena has a Ground layer");
+    let layer = data.layer_index("Ground").expect("an arena has a Ground layer");
     let bars = data.metatile("gate").expect("an arena has a gate tile");
     for gate in data.objects().iter().filter(|object| object.is("gate")) {
         for y in (gate.area.y..gate.area.bottom()).step_by(data.cell_size().y as usize) {

@@ -38,7 +38,7 @@ impl RoomLayer {
         }
     }
 
-    /// The same with a name for [`RoomData::layer`].
+    /// The same with a name for [`RoomData::layer_index`].
     #[must_use]
     pub const fn with_name(self, name: &'static str) -> Self {
         Self { name, ..self }
@@ -95,6 +95,8 @@ pub struct RoomData {
     pub(super) tiles: TileData,
     pub(super) colors: &'static [Color],
     pub(super) backdrop: Option<Color>,
+    /// Whether any layer has.
+    pub(super) has_own_tiles: bool,
     pub(super) flipped: bool,
     pub(super) affine: bool,
     pub(super) whole: bool,
@@ -165,11 +167,12 @@ impl RoomData {
         assert!(!layers.is_empty() && layers.len() <= MAX_LAYERS, "a room has 1 to 8 layers");
         let cells = layers[0].cells.len();
         assert!(cells > 0 && cells.is_multiple_of(width), "the cells are not whole rows");
-        let (mut rest, mut drawn) = (layers, false);
+        let (mut rest, mut drawn, mut has_own_tiles) = (layers, false, false);
         while let [layer, others @ ..] = rest {
             assert!(layer.cells.len() == cells, "the layers differ in size");
             if let Some(own) = layer.tiles {
                 assert!(own.depth() as u8 == tiles.depth() as u8, "the tiles differ in depth");
+                has_own_tiles = true;
             }
             (rest, drawn) = (others, drawn || layer.drawn);
         }
@@ -189,6 +192,7 @@ impl RoomData {
             tiles,
             colors,
             backdrop: None,
+            has_own_tiles,
             flipped,
             affine: false,
             whole: false,
@@ -292,7 +296,7 @@ impl RoomData {
 
     /// The index of the first layer called `name`.
     #[must_use]
-    pub const fn layer(&self, name: &str) -> Option<usize> {
+    pub const fn layer_index(&self, name: &str) -> Option<usize> {
         let mut index = 0;
         while index < self.layers.len() {
             if same_text(self.layers[index].name, name) {

@@ -138,25 +138,27 @@ impl Layer {
             && (corner.y - self.shown.y).abs() <= self.map.size.y - self.window.height
     }
 
-    /// Draws what the window at `corner` lacks: through `queue`, or else at once.
+    /// Draws what the window at `corner` lacks, at once.
     #[inline(always)]
-    pub fn draw_lacking(
-        &self,
-        grid: &Grid,
-        mut queue: Option<&mut Queue>,
-    ) -> Result<(), QueueFull> {
-        let mut draw = |area| match queue.as_deref_mut() {
-            Some(queue) => self.stage(grid, area, queue),
-            None => {
-                self.draw(grid, area);
-                Ok(())
-            }
-        };
+    pub fn draw_lacking(&self, grid: &Grid) {
         let [rows, columns] = uncovered(self.window, self.corner);
         if rows.height > 0 {
-            draw(rows)?;
+            self.draw(grid, rows);
         }
-        if columns.width > 0 { draw(columns) } else { Ok(()) }
+        if columns.width > 0 {
+            self.draw(grid, columns);
+        }
+    }
+
+    /// Queues what the window at `corner` lacks.
+    pub fn stage_lacking(&self, grid: &Grid, queue: &mut Queue) -> Result<(), QueueFull> {
+        let [rows, mut columns] = uncovered(self.window, self.corner);
+        // Many columns take longer to copy than whole rows, and could overfill the queue.
+        if 3 * columns.width > self.window.width {
+            (columns.x, columns.width) = (self.corner.x, self.window.width);
+        }
+        let mut areas = [rows, columns].into_iter().filter(|it| it.width > 0 && it.height > 0);
+        areas.try_for_each(|area| self.stage(grid, area, queue))
     }
 
     /// Moves the window to `corner`, once what it lacks is drawn or queued.
@@ -189,20 +191,8 @@ impl Layer {
     #[inline(never)]
     pub fn stage(&self, grid: &Grid, area: Rect<i32>, queue: &mut Queue) -> Result<(), QueueFull> {
         let map = &self.map;
-        if area.width == REGULAR_WINDOW.x && self.window.height == REGULAR_WINDOW.y {
-            // With the ring's spare column these are whole rows, which are quick to copy.
-            for piece in map.pieces(Rect { x: 0, width: 32, ..area }) {
-                let to = Area::run(map.address(0, piece.y), 32 * piece.height as usize);
-                let fill = |entries: &mut [u16]| {
-                    let target = Target::flat(entries.as_mut_ptr(), piece, 32);
-                    let target = Target { wrap: vec2(31, !0), ..target };
-                    // SAFETY: the buffer holds these rows.
-                    unsafe { grid.paint(&self.source, Rect { x: area.x, ..piece }, &target) };
-                };
-                // SAFETY: the rows lie in the map.
-                unsafe { queue.stage(to, fill)? };
-            }
-            return Ok(());
+        if area.width == self.window.width && area.width < map.size.x {
+            return self.stage_rows(grid, area, queue);
         }
         for piece in map.pieces(self.in_halfwords(area)) {
             let width = piece.width >> u8::from(map.affine);
@@ -211,6 +201,33 @@ impl Layer {
             unsafe {
                 queue.stage(to, |entries| self.fill(grid, piece, entries.as_mut_ptr(), width))?
             };
+        }
+        Ok(())
+    }
+
+    /// Queues rows of a streamed window. With the ring's spare columns they are one run, which is
+    /// quick to copy.
+    fn stage_rows(&self, grid: &Grid, area: Rect<i32>, queue: &mut Queue) -> Result<(), QueueFull> {
+        let map = &self.map;
+        // A row of either kind of ring has 32 halfwords.
+        for rows in map.pieces(Rect { x: 0, width: 32, ..area }) {
+            let part = Rect { y: rows.y, height: rows.height, ..area };
+            let fill = |entries: &mut [u16]| {
+                let to = entries.as_mut_ptr();
+                if map.affine {
+                    for piece in map.pieces(part) {
+                        // SAFETY: the buffer holds these rows, and no piece wraps around.
+                        unsafe { self.fill(grid, piece, to.add((piece.x & 63) as usize / 2), 32) };
+                    }
+                } else {
+                    let target = Target { wrap: vec2(31, !0), ..Target::flat(to, rows, 32) };
+                    // SAFETY: the buffer holds these rows.
+                    unsafe { grid.paint(&self.source, part, &target) };
+                }
+            };
+            let to = Area::run(map.address(0, rows.y), 32 * rows.height as usize);
+            // SAFETY: the rows lie in the map.
+            unsafe { queue.stage(to, fill)? };
         }
         Ok(())
     }

@@ -81,26 +81,17 @@ impl Room {
         };
         // Front first, because of two backgrounds at one priority the first made is in front.
         let drawn = data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn);
-        let mut has_own_tiles = false;
-        for (count, (index, layer)) in drawn.enumerate() {
-            let own;
-            let tiles = match layer.tiles {
-                None => &tiles,
-                Some(data) => {
-                    (own, has_own_tiles) =
-                        (Tiles::reserve(main, data.depth(), data.count())?, true);
-                    &own
-                }
-            };
-            let map = Map::reserve(main, tiles, palette, map_size, data.affine)?;
+        for (count, (index, _)) in drawn.enumerate() {
+            let map = Map::reserve(main, &tiles, palette, map_size, data.affine)?;
             room.layers[count] = Some(Layer::new(map, &room.grid, index, size));
+        }
+        if data.has_own_tiles {
+            room.load_own_tiles()?;
         }
 
         room.grid = Grid::new(data, room.front().map.slot.index() as u8);
         tiles.fill_from(&data.tiles);
-        if has_own_tiles {
-            room.fill_own_tiles();
-        }
+
         for layer in room.layers.iter_mut().map_while(Option::as_mut) {
             layer.aim(vec2(0, 0));
             if !data.whole {
@@ -127,13 +118,22 @@ impl Room {
         self.data().layers[usize::from(layer.source.layer)].tiles
     }
 
-    #[cold]
-    fn fill_own_tiles(&self) {
+    /// Gives the layers that have tiles of their own those, and touches VRAM only if all fit.
+    #[inline(never)]
+    fn load_own_tiles(&mut self) -> Result<(), VideoError> {
+        let layers = self.data().layers;
+        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
+            if let Some(data) = layers[usize::from(layer.source.layer)].tiles {
+                layer.map.set_tiles(Tiles::reserve(self.main, data.depth(), data.count())?)?;
+                layer.source.offset = layer.map.offset;
+            }
+        }
         for layer in self.drawn() {
             if let Some(data) = self.own_tiles(layer) {
                 layer.map.tiles.fill_from(data);
             }
         }
+        Ok(())
     }
 
     /// The room's tiles, then those of each layer that has its own.
@@ -283,7 +283,7 @@ impl Room {
             return self.stage_windows();
         }
         for layer in self.layers.iter_mut().map_while(Option::as_mut) {
-            layer.draw_lacking(&self.grid, None)?;
+            layer.draw_lacking(&self.grid);
             layer.move_window();
         }
         Ok(())
@@ -292,7 +292,7 @@ impl Room {
     #[inline(never)]
     fn stage_windows(&mut self) -> Result<(), QueueFull> {
         queue::write(self.main, |queue| {
-            self.drawn().try_for_each(|layer| layer.draw_lacking(&self.grid, Some(queue)))
+            self.drawn().try_for_each(|layer| layer.stage_lacking(&self.grid, queue))
         })?;
         self.layers.iter_mut().map_while(Option::as_mut).for_each(Layer::move_window);
         self.access = Access::Nowhere;

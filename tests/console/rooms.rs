@@ -8,7 +8,7 @@ use vblank::room::{
 use vblank::video::{Cell, Depth, Pixels, TileData, Tiles, VideoError};
 
 static CELLAR: RoomData = include_room!("tests/assets/rooms/cellar.tmx", merge = "Walls");
-const WALLS: usize = CELLAR.layer("Walls").unwrap();
+const WALLS: usize = CELLAR.layer_index("Walls").unwrap();
 const DOOR: Metatile = CELLAR.metatile("door").unwrap();
 /// The map has this as the name of one of everything.
 const CODE: &str = "\"); panic!(\"{x} \\ */ é #\n\u{202E}";
@@ -33,7 +33,7 @@ fn objects_and_properties_are_typed_constants() {
 fn names_that_look_like_code_stay_text(mut gba: Gba) -> Result<(), Error> {
     let sign = CELLAR.object(CODE).unwrap();
     assert_eq!((sign.class, sign.shape), (CODE, Shape::Text(CODE)));
-    assert_eq!((CELLAR.properties().text(CODE), CELLAR.layer(CODE)), (Some(CODE), Some(1)));
+    assert_eq!((CELLAR.properties().text(CODE), CELLAR.layer_index(CODE)), (Some(CODE), Some(1)));
     assert_eq!(Room::load(&mut gba.display, &CELLAR)?.kind_at(vec2(230, 120)), CODE);
     Ok(())
 }
@@ -106,7 +106,7 @@ fn a_room_that_is_refused_leaves_vram_untouched_and_free(mut gba: Gba) -> Result
         (room(tiles(Depth::Colors256, 961), TABLE, &[LAYER; 2]), VideoError::BackgroundVram(2048)),
         (
             room(tiles(Depth::Colors16, 1024), TABLE, &[LAYER, OWN]),
-            VideoError::BackgroundVram(2048),
+            VideoError::BackgroundVram(897 * 32),
         ),
     ];
     let checksum = || {
@@ -164,4 +164,25 @@ fn a_full_queue_refuses_a_cell_and_a_jump_until_the_commit(mut gba: Gba) -> Resu
     assert!(room.scroll_to(vec2(280, 0)).is_err());
     gba.display.commit();
     Ok(room.scroll_to(vec2(280, 0))?)
+}
+
+#[vblank::test(frames = 900)]
+fn a_jump_of_any_length_fits_the_queue_with_every_layer(mut gba: Gba) -> Result<(), Error> {
+    const LONG: RoomLayer = RoomLayer::new(&[Metatile::EMPTY; 66 * 130]);
+    static ROOMS: [RoomData; 2] = [
+        room(tiles(Depth::Colors16, 2), TABLE, &[LONG; 4]),
+        room(tiles(Depth::Colors256, 2), TABLE, &[LONG; 2]).affine(),
+    ];
+    for data in &ROOMS {
+        gba.display.blank(Color::BLACK);
+        let mut room = Room::load(&mut gba.display, data)?;
+        for tiles in 0..60 {
+            for x in [16 * tiles + 8, 24 * tiles + 8] {
+                gba.display.commit();
+                room.scroll_to(vec2(x, 200))?;
+                assert!(gba.display.queue_load() <= 90);
+            }
+        }
+    }
+    Ok(())
 }

@@ -25,6 +25,14 @@ pub(crate) struct Map {
     pub offset: u16,
 }
 
+#[inline(always)]
+fn check_count(tiles: &Tiles, affine: bool) -> Result<(), VideoError> {
+    if affine && tiles.count() > 256 {
+        return Err(VideoError::TooManyTiles { count: tiles.count() as u32, limit: 256 });
+    }
+    Ok(())
+}
+
 impl Map {
     /// Finds a layer and room for the map, and leaves VRAM untouched.
     pub fn reserve(
@@ -38,9 +46,7 @@ impl Map {
         if affine && tiles.depth() == Depth::Colors16 {
             return Err(VideoError::AffineDepth);
         }
-        if affine && tiles.count() > 256 {
-            return Err(VideoError::TooManyTiles { count: tiles.count() as u32, limit: 256 });
-        }
+        check_count(tiles, affine)?;
         let slot = Slot::take(main, if affine { Kind::Affine } else { Kind::Regular })?;
         let bytes = ((size.x * size.y) as u32) << u32::from(!affine);
         let len = bytes / UNIT;
@@ -67,6 +73,15 @@ impl Map {
             affine,
             offset,
         })
+    }
+
+    /// Changes to other tiles of the same depth, before any cell is written.
+    pub fn set_tiles(&mut self, tiles: Tiles) -> Result<(), VideoError> {
+        check_count(&tiles, self.affine)?;
+        self.slot.set_control(3 << 2, tiles.charblock() << 2);
+        self.offset = self.offset - self.tiles.first() + tiles.first();
+        self.tiles = tiles;
+        Ok(())
     }
 
     /// Loads a picture into the corner of a new map, with its own palette unless one is given.

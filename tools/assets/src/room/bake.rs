@@ -11,7 +11,7 @@ use crate::palette::{Depth, Palette, colors_of};
 use crate::tiles::{BACKGROUND_VRAM, Cell, Tileset, to_words};
 use crate::{Error, Files, Result};
 
-/// What the draw queue can copy in one VBlank, beside a jump of the camera.
+/// Two thirds of what the draw queue can copy in one VBlank.
 const MAX_ANIMATED_BYTES: usize = 12 * 1024;
 /// The step between the places that a background's tiles can count from.
 const CHARBLOCK: usize = 16 * 1024;

@@ -21,6 +21,7 @@ impl Document {
         let text = text.trim_start_matches('\u{FEFF}');
         let root = match text.trim_start().starts_with('<') {
             true => xml::parse(text),
+            false if text.is_empty() => Err("it is empty".into()),
             false => serde_json::from_str(text).map_err(|error| error.to_string()),
         };
         let document = Self { path: path.into(), root: root.map_err(unreadable)? };
