@@ -167,11 +167,11 @@ fn a_full_queue_refuses_a_cell_and_a_jump_until_the_commit(mut gba: Gba) -> Resu
 }
 
 #[vblank::test(frames = 900)]
-fn a_jump_of_any_length_fits_the_queue_with_every_layer(mut gba: Gba) -> Result<(), Error> {
+fn a_jump_of_any_length_fits_the_queue_beside_4_kib_of_tiles(mut gba: Gba) -> Result<(), Error> {
     const LONG: RoomLayer = RoomLayer::new(&[Metatile::EMPTY; 66 * 130]);
     static ROOMS: [RoomData; 2] = [
-        room(tiles(Depth::Colors16, 2), TABLE, &[LONG; 4]),
-        room(tiles(Depth::Colors256, 2), TABLE, &[LONG; 2]).affine(),
+        room(tiles(Depth::Colors16, 128), TABLE, &[LONG; 4]),
+        room(tiles(Depth::Colors256, 64), TABLE, &[LONG; 2]).affine(),
     ];
     for data in &ROOMS {
         gba.display.blank(Color::BLACK);
@@ -180,7 +180,7 @@ fn a_jump_of_any_length_fits_the_queue_with_every_layer(mut gba: Gba) -> Result<
             for x in [16 * tiles + 8, 24 * tiles + 8] {
                 gba.display.commit();
                 room.scroll_to(vec2(x, 200))?;
-                assert!(gba.display.queue_load() <= 90);
+                room.tiles().write_static(0, &[0; 1024])?;
             }
         }
     }

@@ -1,10 +1,11 @@
 //! `include_room!`, through the compiler.
 
 use std::fs;
+use std::path::Path;
 use std::time::Instant;
 
 use vblank_assets::Files;
-use vblank_assets::image::{CLEAR, reduce};
+use vblank_assets::image::{CLEAR, Image, reduce};
 use vblank_assets::room::{Options, Room};
 use vblank_host_tests::{Picture, diagnostics, rgb, root, scenario};
 
@@ -36,7 +37,39 @@ fn the_console_shows_the_preview_and_animates_it() {
     }
 }
 
-/// Writes a map of three layers, and gives the source that includes it.
+/// Writes `name.tmx` and `name.png`, and gives the source that includes the map.
+fn include(name: &str, map: &str, png: &[u8], options: &str) -> String {
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name).with_extension("tmx");
+    fs::write(&path, map).unwrap();
+    fs::write(path.with_extension("png"), png).unwrap();
+    format!("pub static MAP: vblank::room::RoomData = vblank::include_room!({path:?}, {options});")
+}
+
+#[test]
+fn layers_with_their_own_tiles_compile_and_a_warning_reaches_the_user() {
+    // Each tile has its number in its first pixels.
+    let rgba =
+        (0..64 * 300).map(|n| [0, 0, 0, 255 * (n % 64 < 9 && n >> 6 >> (n % 64) & 1 != 0) as u8]);
+    let png =
+        Image { width: 8, height: 2400, rgba: rgba.collect(), indexed: None }.to_png().unwrap();
+    let layer = |first: u32| {
+        let cells: String =
+            (first..first + 150).map(|gid| format!("<tile gid='{gid}'/>")).collect();
+        format!("<layer width='15' height='10'><data>{cells}</data></layer>")
+    };
+    let map = format!(
+        "<map orientation='orthogonal' width='15' height='10' tilewidth='8' tileheight='8'>
+        <tileset firstgid='1' tilewidth='8' tileheight='8'><image source='two.png'/></tileset>
+        {}{}<imagelayer name='\")] {{Sky}}'/></map>",
+        layer(1),
+        layer(151),
+    );
+    let [warning] = &diagnostics(&include("two", &map, &png, "affine, lz77"))[..] else { panic!() };
+    assert!(warning.contains("two.tmx, layer \")] {Sky} is an image layer"), "{warning}");
+    assert_eq!(diagnostics(&include("two", &map, &png, "affine, quiet")), [""; 0]);
+}
+
+/// The source that includes a map of three layers.
 fn large_map(side: usize, objects: usize) -> String {
     let layer = |number: usize| {
         let cells: Vec<_> = (0..side * side).map(|n| (n * n / 7 + number) % 9).collect();
@@ -50,16 +83,12 @@ fn large_map(side: usize, objects: usize) -> String {
     };
     let map = format!(
         "<map orientation='orthogonal' width='{side}' height='{side}' tilewidth='16' tileheight='16'>
-        <tileset firstgid='1' tilewidth='16' tileheight='16'><image source='cellar.png'/>
+        <tileset firstgid='1' tilewidth='16' tileheight='16'><image source='large.png'/>
         <tile id='0' type='wall'/></tileset>{}<objectgroup>{}</objectgroup></map>",
         (0..3).map(layer).collect::<String>(),
         (0..objects).map(object).collect::<String>(),
     );
-    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
-    fs::copy(root().join("tests/assets/rooms/cellar.png"), folder.join("cellar.png")).unwrap();
-    let path = folder.join("large.tmx");
-    fs::write(&path, map).unwrap();
-    format!("pub static MAP: vblank::room::RoomData = vblank::include_room!({path:?});")
+    include("large", &map, &fs::read(root().join("tests/assets/rooms/cellar.png")).unwrap(), "")
 }
 
 #[test]
