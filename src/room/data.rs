@@ -12,7 +12,9 @@ pub(super) const MAX_LAYERS: usize = 8;
 /// One layer of a [`RoomData`].
 #[derive(Clone, Copy, Debug)]
 pub struct RoomLayer {
-    pub(super) cells: &'static [Metatile],
+    /// The bits of metatiles. The compiler checks a list of integers at once, and any other item by
+    /// item.
+    pub(super) cells: &'static [u16],
     pub(super) tiles: Option<&'static TileData>,
     pub(super) name: &'static str,
     pub(super) offset: Vec2<i32>,
@@ -27,7 +29,8 @@ impl RoomLayer {
     #[must_use]
     pub const fn new(cells: &'static [Metatile]) -> Self {
         Self {
-            cells,
+            // SAFETY: a metatile is a transparent `u16`.
+            cells: unsafe { core::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) },
             tiles: None,
             name: "",
             offset: vec2(0, 0),
@@ -95,7 +98,7 @@ pub struct RoomData {
     pub(super) tiles: TileData,
     pub(super) colors: &'static [Color],
     pub(super) backdrop: Option<Color>,
-    /// Whether any layer has.
+    /// Whether any layer has tiles of its own.
     pub(super) has_own_tiles: bool,
     pub(super) flipped: bool,
     pub(super) affine: bool,
@@ -134,7 +137,8 @@ impl RoomData {
             }
             let mut cells = layer.cells;
             while let [cell, others @ ..] = cells {
-                assert!(metatiles.index(*cell) < metatiles.count, "a metatile is past the last");
+                let cell = Metatile::from_bits(*cell);
+                assert!(metatiles.index(cell) < metatiles.count, "a metatile is past the last");
                 flipped |= cell.is_flipped() && layer.drawn;
                 cells = others;
             }

@@ -34,7 +34,7 @@ impl Grid {
     fn original(&self, layer: usize, cell: Vec2<i32>) -> Option<Metatile> {
         let (size, cells) = (self.data.size, self.data.layers[layer].cells);
         let inside = (cell.x as u32) < size.x as u32 && (cell.y as u32) < size.y as u32;
-        inside.then(|| cells[(cell.y * size.x + cell.x) as usize])
+        inside.then(|| Metatile::from_bits(cells[(cell.y * size.x + cell.x) as usize]))
     }
 
     /// What is in `cell`, unless it is outside the room.
@@ -80,7 +80,7 @@ impl Grid {
         Source {
             layer: layer as u8,
             size: *size_in_tiles,
-            cells: layers[layer].cells.as_ptr(),
+            cells: layers[layer].cells.as_ptr().cast(),
             width: size.x,
             table: metatiles.cells.as_ptr(),
             sides: metatiles.sides,

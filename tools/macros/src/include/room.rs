@@ -65,14 +65,15 @@ fn point([x, y]: [i32; 2]) -> TokenStream {
 
 fn layer(include: &mut Include, layer: &Layer, tiles: Option<TokenStream>) -> TokenStream {
     let Layer { name, parallax: [x, y], .. } = layer;
-    let cells = include.halfwords(quote!(::vblank::room::Metatile), &layer.cells);
+    // As integers, which the compiler checks far faster.
+    let (bits, count) = (include.halfwords(quote!(u16), &layer.cells), layer.cells.len());
     let offset = point([0, 1].map(|axis| layer.offset[axis] + layer.parallax_shift[axis]));
     let priority = format_ident!("{}", ["Front", "Near", "Far", "Back"][layer.priority]);
     let tiles = tiles.map(|tiles| quote!(.with_tiles(&#tiles)));
     let hidden = (!layer.drawn).then(|| quote!(.hidden()));
     let scenery = (!layer.has_terrain).then(|| quote!(.without_terrain()));
     quote! {
-        room::RoomLayer::new(#cells)
+        room::RoomLayer::new(unsafe { ::core::slice::from_raw_parts(#bits.as_ptr().cast(), #count) })
             .with_name(#name)
             .with_offset(#offset)
             .with_parallax(math::vec2(math::Fixed::from_bits(#x), math::Fixed::from_bits(#y)))

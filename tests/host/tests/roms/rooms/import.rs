@@ -94,7 +94,7 @@ fn large_map(side: usize, objects: usize) -> String {
 #[test]
 #[ignore = "a benchmark: run it with --nocapture"]
 fn compile_times() {
-    for (side, objects) in [(1, 0), (256, 0), (810, 0), (256, 100), (256, 1000)] {
+    for (side, objects) in [(1, 0), (256, 0), (810, 0), (256, 1000)] {
         let source = large_map(side, objects);
         let time = |_| {
             let start = Instant::now();
