@@ -31,7 +31,8 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         camera.follow(fox.position.floor());
         room.scroll_to(camera.position())?;
         let place = camera.to_screen(fox.position.floor());
-        gba.display.draw(sprite.at(place).picture(fox.steps / 6 % 4).flip_x(fox.faces_left))?;
+        let pose = sprite.at(place).picture(fox.steps / 6 % 4);
+        gba.display.draw(pose.flip_x(fox.faces_left))?;
         gba.display.commit();
     }
 }
@@ -46,13 +47,19 @@ struct Fox {
 
 impl Fox {
     fn new() -> Self {
-        Self { position: START.into(), faces_left: false, steps: 0 }
+        Self {
+            position: START.into(),
+            faces_left: false,
+            steps: 0,
+        }
     }
 
     fn walk(&mut self, room: &Room, direction: Vec2<i32>) {
         let body = Rect::at(self.position, SIZE);
-        self.position = room.move_box(body, direction.map(|sign| SPEED * sign)).position;
-        self.steps = if direction == vec2(0, 0) { 0 } else { self.steps + 1 };
+        let step = direction.map(|sign| SPEED * sign);
+        self.position = room.move_box(body, step).position;
+        let is_still = direction == vec2(0, 0);
+        self.steps = if is_still { 0 } else { self.steps + 1 };
         if direction.x != 0 {
             self.faces_left = direction.x < 0;
         }

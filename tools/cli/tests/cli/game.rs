@@ -67,6 +67,7 @@ fn snapshot() -> String {
 fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
     let (bin, parent) = (Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap(), folder());
     let game = Game::new(bin, parent.path(), "git game", &format!("--git '{}'", snapshot()));
+    game.shell("cargo fmt --check").passes();
     assert_has(&game.shell("cargo test").passes(), "test the_hedge_stops_the_fox ... ok");
 
     mock(&game.folder, &["emulator"]);
