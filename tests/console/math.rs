@@ -19,7 +19,7 @@ fn square_roots_are_exact() {
     // Either side of each square that needs all 32 bits, in steps.
     (0..=65_536u64)
         .step_by(16)
-        .flat_map(|root| [0, 1].map(|less| (root * root >> 8).saturating_sub(less) as i32))
+        .flat_map(|root| [0, 1].map(|less| ((root * root) >> 8).saturating_sub(less) as i32))
         .for_each(check);
 }
 

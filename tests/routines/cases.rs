@@ -58,8 +58,8 @@ pub fn arithmetic(report: fn(Arguments<'_>)) {
         let mut digest = Digest(0);
         for a in longs() {
             digest.add_long(black_box(a).wrapping_mul(b));
-            if b != 0 {
-                digest.add_long(black_box(a) / b);
+            if let Some(quotient) = black_box(a).checked_div(b) {
+                digest.add_long(quotient);
                 digest.add_long(black_box(a) % b);
                 digest.add_long(black_box(a as i64).wrapping_div(b as i64) as u64);
                 digest.add_long(black_box(a as i64).wrapping_rem(b as i64) as u64);

@@ -125,6 +125,7 @@ fn timely_writes() {
 #[vblank::test]
 fn stack_overflow() {
     #[inline(never)]
+    #[expect(unconditional_recursion)]
     #[rustfmt::skip]
     fn recurse(depth: &[u32; 64]) { black_box(&mut recurse(&[depth[0] + 1; 64])); } // blame stack_overflow
     recurse(&[0; 64]);

@@ -16,6 +16,7 @@ fn hblank_during_copies(mut gba: Gba) -> ! {
     /// In the slowest memory.
     #[vblank::ewram(zeroed)]
     static mut BUFFER: [u32; 512] = [0; _];
+    #[expect(clippy::deref_addrof)]
     // SAFETY: this function runs once, and nothing else names the buffer.
     let bytes: &mut [u8] = bytemuck::cast_slice_mut(unsafe { &mut *(&raw mut BUFFER) });
 
