@@ -1,7 +1,7 @@
 //! Each capacity of the video system at its limit, and one past it.
 
 use vblank::hw::mmio::{self, VCOUNT};
-use vblank::math::{Fixed16, Matrix};
+use vblank::math::{Fixed16, Matrix, Rng};
 use vblank::prelude::*;
 use vblank::rt::irq::{self, Atomic, Interrupt};
 use vblank::video::background::{AffineSize, MapSize};
@@ -238,5 +238,75 @@ fn the_fullest_commit_ends_inside_vblank_on_a_slow_cartridge(mut gba: Gba) -> Re
         display.commit();
         assert!((170..227).contains(&END_LINE.get()), "kind {kind}: line {}", END_LINE.get());
     }
+    Ok(())
+}
+
+/// The first sprite colours on line 100 of the next frame.
+fn colors_shown<const N: usize>(display: &mut Display) -> [Color; N] {
+    display.commit();
+    while VCOUNT.read() != 100 {}
+    core::array::from_fn(|entry| mmio::OBJ_PALETTE.index(entry).read())
+}
+
+#[vblank::test]
+fn the_latest_value_given_to_a_split_shows(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let mut expected = [Color::RED; 6];
+    let palette = Palette::load_at(display, Plane::Sprites, 0, &expected)?;
+    let (mut split, mut rng) = (Split::new(display, 50)?, Rng::new(3));
+    for round in 0..40 {
+        let first = rng.range(0..6);
+        let some = first as usize..rng.range(first + 1..=6) as usize;
+        expected[some.clone()].fill(Color(round));
+        split.set_colors(&palette, some.start, &expected[some])?;
+        assert_eq!(colors_shown(display), expected);
+    }
+    Ok(())
+}
+
+#[vblank::test]
+fn splits_above_the_screen_keep_their_order(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let palette = Palette::load_at(display, Plane::Sprites, 0, &[Color::RED])?;
+    let (mut lower, mut upper) = (Split::new(display, 90)?, Split::new(display, 50)?);
+    lower.set_colors(&palette, 0, &[Color::BLUE])?;
+    upper.set_colors(&palette, 0, &[Color::GREEN])?;
+    for camera in [0, 100, 70, 0, 100_000] {
+        lower.set_line(90 - camera)?;
+        upper.set_line(50 - camera)?;
+        assert_eq!(colors_shown(display), [Color::BLUE], "{camera}");
+    }
+    Ok(())
+}
+
+#[vblank::test]
+fn a_split_off_screen_is_held_to_the_time_of_hblank(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let palette = Palette::load_at(display, Plane::Sprites, 0, &[Color::RED; 64])?;
+    for line in [0, 160] {
+        let (mut large, mut small) = (Split::new(display, line)?, Split::new(display, line)?);
+        large.set_colors(&palette, 0, &[Color::BLUE; 32])?;
+        small.set(Target::BACKDROP, Color::RED)?;
+        let one_more = large.set_colors(&palette, 32, &[Color::BLUE; 2]);
+        assert!(matches!(one_more, Err(RasterError::TooSlow(_))));
+    }
+    Ok(())
+}
+
+#[vblank::test]
+fn a_split_shows_the_layers_that_exist_at_each_commit(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let enabled = |display: &mut Display| {
+        colors_shown::<0>(display);
+        (mmio::DISPCNT.read().show_bg0(), mmio::DISPCNT.read().show_obj())
+    };
+    let (background, _) = regular(display, MapSize::Small)?;
+    let mut split = Split::new(display, 50)?;
+    split.set_visible(background.layer() | Layers::SPRITES, true)?;
+    assert_eq!(enabled(display), (true, false));
+    let _sprite = Sprite::load(display, &LARGE)?;
+    display.set_visible(Layers::ALL, false);
+    drop(background);
+    assert_eq!(enabled(display), (false, true));
     Ok(())
 }

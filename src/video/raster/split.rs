@@ -1,31 +1,44 @@
 //! Changes that hold from one line to the bottom of the screen.
 
-use core::cell::{Ref, RefCell};
+use core::cell::{Cell, Ref, RefCell};
 
 use super::lines::{SPLIT_CHECK, budget};
 use super::target::PALETTE;
-use super::{LINES, RasterError, Target, Value, split_engine};
+use super::{RasterError, Target, Value, split_engine};
 use crate::rt::{Main, MainOnly};
 use crate::video::registers::IO;
-use crate::video::{Color, Display, Layers, Palette, layers};
+use crate::video::{Color, Display, HEIGHT, Layers, Palette};
 
 pub(super) const MAX_SPLITS: usize = 4;
 pub(super) const MAX_WRITES: usize = 32;
+/// The mask of a write that gives all of DISPCNT.
+pub(super) const WHOLE: u16 = 0xFFFF;
 
 #[derive(Clone, Copy)]
 pub(super) struct Write {
     pub address: usize,
     /// For DISPCNT, the bits to change are in the upper half.
     pub value: u32,
+    /// As the game gave it, so that splits above the screen stay in order.
+    pub line: i32,
     pub bytes: u8,
-    pub line: u8,
     split: u8,
+}
+
+impl Write {
+    fn end(&self) -> usize {
+        self.address + usize::from(self.bytes)
+    }
+
+    fn order(&self) -> (i32, u8) {
+        (self.line, self.split)
+    }
 }
 
 /// The splits as the next commit will show them.
 #[derive(Clone)]
 pub(super) struct Plan {
-    /// In the order of their lines.
+    /// By line, and then by split.
     writes: [Write; MAX_WRITES],
     count: usize,
     /// A bit for each split that exists.
@@ -34,7 +47,7 @@ pub(super) struct Plan {
 
 #[crate::ewram(zeroed)]
 static PLAN: MainOnly<RefCell<Plan>> = MainOnly::new(RefCell::new(Plan {
-    writes: [Write { address: 0, value: 0, bytes: 0, line: 0, split: 0 }; _],
+    writes: [Write { address: 0, value: 0, line: 0, bytes: 0, split: 0 }; _],
     count: 0,
     splits: 0,
 }));
@@ -52,36 +65,46 @@ impl Plan {
         self.splits == 0
     }
 
-    /// Adds `write`, or changes the same write of the same split. Returns whether it is new.
+    /// Adds `write`, in place of what its split wrote there before: a split's writes never overlap.
+    /// Returns whether it reaches anything new.
     fn put(&mut self, mut write: Write) -> Result<bool, RasterError> {
-        let same = |other: &&mut Write| {
-            (other.address, other.split, other.bytes) == (write.address, write.split, write.bytes)
+        let covers = |a: &Write, b: &Write| {
+            a.split == b.split && a.address <= b.address && b.end() <= a.end()
         };
-        if let Some(old) = self.writes[..self.count].iter_mut().find(same) {
+        if let Some(old) = self.writes[..self.count].iter_mut().find(|old| covers(old, &write)) {
             if write.address == IO {
                 write.value |= old.value & !(write.value >> 16);
+            } else if write.bytes < old.bytes {
+                let shift = 8 * (write.address - old.address);
+                write.value = old.value & !(0xFFFF << shift) | write.value << shift;
             }
             old.value = write.value;
             return Ok(false);
         }
+        self.remove(&|old| covers(&write, old));
         *self.writes.get_mut(self.count).ok_or(RasterError::TooManyWrites)? = write;
         self.count += 1;
         Ok(true)
     }
 
-    /// By line, and among equals as they were.
+    fn remove(&mut self, unwanted: &dyn Fn(&Write) -> bool) {
+        let writes = Cell::from_mut(&mut self.writes[..self.count]).as_slice_of_cells();
+        let kept = writes.iter().map(Cell::get).filter(|write| !unwanted(write));
+        self.count = kept.zip(writes).map(|(write, place)| place.set(write)).count();
+    }
+
     fn sort(&mut self) {
         let writes = &mut self.writes[..self.count];
         for next in 1..writes.len() {
             let mut place = next;
-            while place > 0 && writes[place - 1].line > writes[place].line {
+            while place > 0 && writes[place - 1].order() > writes[place].order() {
                 writes.swap(place - 1, place);
                 place -= 1;
             }
         }
     }
 
-    fn move_split(&mut self, split: u8, line: u8) {
+    fn move_split(&mut self, split: u8, line: i32) {
         let writes = self.writes[..self.count].iter_mut();
         writes.filter(|write| write.split == split).for_each(|write| write.line = line);
         self.sort();
@@ -89,9 +112,9 @@ impl Plan {
 
     /// Checks the most writes that share a line, or that one split could bring on screen.
     fn check_time(&self, main: Main) -> Result<(), RasterError> {
-        let off_screen = |write: &Write| write.line == 0 || usize::from(write.line) == LINES;
-        let together =
-            |a: &Write, b: &Write| a.line == b.line && (!off_screen(a) || a.split == b.split);
+        let together = |a: &Write, b: &Write| {
+            a.split == b.split || a.line == b.line && (1..HEIGHT).contains(&a.line)
+        };
         let most = self.writes().chunk_by(together).map(<[_]>::len).max();
         budget(main, 0, 0)?.check(most.unwrap_or(0) as u32)
     }
@@ -121,11 +144,7 @@ impl Plan {
 pub struct Split {
     main: Main,
     number: u8,
-    line: u8,
-}
-
-fn on_screen(line: i32) -> u8 {
-    line.clamp(0, LINES as i32) as u8
+    line: i32,
 }
 
 impl Split {
@@ -143,7 +162,7 @@ impl Split {
         *splits |= 1 << number;
         SPLIT_CHECK.get(main).set(Some(|main| plan(main).check(main)));
         split_engine::enable();
-        Ok(Self { main, number, line: on_screen(line) })
+        Ok(Self { main, number, line })
     }
 
     /// Moves it.
@@ -152,7 +171,7 @@ impl Split {
     ///
     /// If another split is on that line, and HBlank has no time for both.
     pub fn set_line(&mut self, line: i32) -> Result<(), RasterError> {
-        let (mut plan, line) = (PLAN.get(self.main).borrow_mut(), on_screen(line));
+        let mut plan = PLAN.get(self.main).borrow_mut();
         if line != self.line {
             let meets_another = plan.writes().iter().any(|write| write.line == line);
             plan.move_split(self.number, line);
@@ -175,7 +194,7 @@ impl Split {
         let halfwords = unsafe {
             core::slice::from_raw_parts((&raw const value).cast::<u16>(), size_of::<T>() / 2)
         };
-        self.write(target.address, halfwords, if target.address == IO { 0xFFFF } else { 0 })
+        self.write(target.address, halfwords, if target.address == IO { WHOLE } else { 0 })
     }
 
     /// Hides or shows layers. On a console, one that is turned on appears some three lines late:
@@ -185,7 +204,7 @@ impl Split {
     ///
     /// As [`set`](Self::set).
     pub fn set_visible(&mut self, layers: Layers, visible: bool) -> Result<(), RasterError> {
-        let bits = if visible { layers::existing(self.main, layers) } else { layers }.enable_bits();
+        let bits = layers.enable_bits();
         self.write(IO, &[if visible { bits } else { 0 }], bits)
     }
 
@@ -225,7 +244,7 @@ impl Split {
                     [] => break,
                 };
                 let (value, line, split) = (bytemuck::cast(value), self.line, self.number);
-                grew |= plan.put(Write { address, value, bytes, line, split })?;
+                grew |= plan.put(Write { address, value, line, bytes, split })?;
                 (address, data) = (address + usize::from(bytes), &data[usize::from(bytes / 2)..]);
             }
             plan.sort();
@@ -239,8 +258,7 @@ impl Drop for Split {
     #[inline(never)]
     fn drop(&mut self) {
         let mut plan = PLAN.get(self.main).borrow_mut();
-        plan.move_split(self.number, u8::MAX);
-        plan.count -= plan.writes().iter().filter(|write| write.split == self.number).count();
+        plan.remove(&|write| write.split == self.number);
         plan.splits &= !(1 << self.number);
     }
 }

@@ -2,16 +2,15 @@
 
 use core::mem::offset_of;
 
-use super::LINES;
 use super::engine::{Routine, Row};
-use super::split::{MAX_SPLITS, MAX_WRITES, Write, plan};
+use super::split::{MAX_SPLITS, MAX_WRITES, WHOLE, Write, plan};
 use super::target::PALETTE;
 use crate::hw::copy;
 use crate::rt::irq::{Atomic, Interrupt, NO_LINE, dispatcher};
 use crate::rt::{Main, State};
 use crate::video::commit::{self, Rearm, Stage};
-use crate::video::palette;
 use crate::video::registers::{IO, registers};
+use crate::video::{HEIGHT, Layers, layers, palette};
 
 #[cfg(target_os = "none")]
 core::arch::global_asm!(include_str!("split_engine.s"), next = sym NEXT);
@@ -86,20 +85,25 @@ fn prepare(main: Main) {
     let (Programs { groups, rows }, undo, lengths) = unsafe { PREPARED.get() };
     let installed = PROGRAMS.as_ptr().wrapping_byte_add(offset_of!(Programs, rows)).cast::<Row>();
     let plan = plan(main);
-    let mut control = u32::from(registers(main).committed(IO));
+    let mut control = registers(main).committed(IO);
     let (mut group, mut line, mut used, mut undone) = (0, 0, 0, 0);
     groups[0].program = installed;
-    for write in plan.writes().iter().take_while(|write| usize::from(write.line) < LINES) {
-        if write.line != line {
+    for write in plan.writes().iter().take_while(|write| write.line < HEIGHT) {
+        if write.line > line {
             rows[used] = END;
-            groups[group].then = u32::from(write.line) - 1;
+            groups[group].then = write.line as u32 - 1;
             (group, line, used) = (group + 1, write.line, used + 1);
             groups[group].program = installed.wrapping_add(used);
         }
         let mut value = write.value;
         if write.address == IO {
-            control = control & !(value >> 16) | value & 0xFFFF;
-            value = control;
+            let (bits, mask) = (value as u16, (value >> 16) as u16);
+            let allowed = match mask {
+                WHOLE => WHOLE,
+                _ => layers::existing(main, Layers::ALL).enable_bits(),
+            };
+            control = control & !mask | bits & allowed;
+            value = control.into();
         }
         (rows[used], undo[undone]) = (row(write, value), row(write, committed(main, write)));
         (used, undone) = (used + 1, undone + 1);
