@@ -234,14 +234,24 @@ impl<M: Mode> Bitmap<M> {
 
     fn fill_bits(&mut self, area: Rect<i32>, bits: u16) {
         let area = Self::clip(area);
-        for y in area.y..area.bottom() {
-            let (start, width) = (self.address(vec2(area.x, y)), area.width as usize);
+        // Whole rows follow each other, so they make one long one.
+        let (rows, width) = match area.width == M::SIZE.x {
+            true => (1, (area.width * area.height) as usize),
+            false => (area.height as usize, area.width as usize),
+        };
+        let stride = (M::SIZE.x as usize) << u8::from(!Self::INDEXED);
+        let corner = self.address(area.position());
+        for start in (0..rows).map(|row| corner + row * stride) {
             // SAFETY: the row was clipped to the page, and is not empty.
             unsafe {
                 if Self::INDEXED {
                     let (end, first_pair) = (start + width, start.next_multiple_of(2));
-                    store_byte(start, bits as u8);
-                    store_byte(end - 1, bits as u8);
+                    if start != first_pair {
+                        store_byte(start, bits as u8);
+                    }
+                    if end & 1 != 0 {
+                        store_byte(end - 1, bits as u8);
+                    }
                     fill_halfwords(first_pair as _, bits * 0x101, (end - first_pair) / 2);
                 } else {
                     fill_halfwords(start as _, bits, width);
