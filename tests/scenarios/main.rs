@@ -15,6 +15,7 @@ mod raster_values;
 mod rooms;
 mod routines;
 mod runtime;
+mod scenes;
 mod sprite_art;
 mod sprites;
 mod text;

@@ -19,5 +19,6 @@ mod rooms;
 mod routines;
 mod runtime;
 mod saves;
+mod scenes;
 mod sprites;
 mod text;
