@@ -68,6 +68,7 @@ impl Room {
         if data.affine && data.flipped {
             return Err(VideoError::AffineFlip);
         }
+        palette.check_room_for(data.colors)?;
         let (main, frame) = (display.main, display.frame());
         let (map_size, size) = layer::sizes(data)?;
         let tiles = Tiles::reserve(main, data.tiles.depth(), data.tiles.count())?;

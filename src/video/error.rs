@@ -18,7 +18,9 @@ pub enum VideoError {
     TooManyLoaded,
     /// Sixteen palette effects are running.
     TooManyEffects,
-    /// No video mode has a free layer of this kind beside the ones that exist.
+    /// No video mode has a free layer of this kind beside the ones that exist. A background keeps
+    /// its layer, so one made third or fourth, or as the second affine, is in the way of the other
+    /// kind until it is dropped.
     NoLayer,
     /// More tiles than a background can address.
     TooManyTiles {
@@ -31,9 +33,10 @@ pub enum VideoError {
     AffineDepth,
     /// An affine background was given a flipped cell.
     AffineFlip,
-    /// A picture is larger than the largest map, or than the bitmap.
+    /// A picture is larger than the largest map.
     TooLarge,
-    /// The palette is of the other plane, or does not start where these tiles need it to.
+    /// The palette is of the other plane, is too small for the art, or does not start where these
+    /// tiles need it to.
     WrongPalette,
     /// The picture's pixels are not of this bitmap mode's kind.
     WrongPixels,
@@ -61,7 +64,7 @@ impl fmt::Display for VideoError {
             Self::TooManyEffects => f.write_str("16 palette effects are running: end one"),
             Self::NoLayer => f.write_str(
                 "no layer is free: the screen holds 4 regular backgrounds, or 2 regular and 1 \
-                 affine, or 2 affine, or 1 bitmap",
+                 affine, or 2 affine, or 1 bitmap; make those that outlast a scene first",
             ),
             Self::TooManyTiles { count, limit } => {
                 // One kind of integer, so that a ROM holds one routine to print them.
@@ -74,7 +77,8 @@ impl fmt::Display for VideoError {
             }
             Self::TooLarge => f.write_str("the picture is too large for its layer: use a room"),
             Self::WrongPalette => f.write_str(
-                "wrong palette: use this plane's, starting on a bank, or at 0 for 256 colours",
+                "wrong palette: use one of this plane that is large enough, starting on a bank, \
+                 or at 0 for 256 colours",
             ),
             Self::WrongPixels => f.write_str("mode 4 takes indexed pictures, 3 and 5 direct ones"),
             Self::Compressed => f.write_str("these pixels must not be compressed: remove `lz77`"),

@@ -49,8 +49,9 @@ impl Not for Layers {
     }
 }
 
-/// How far back something is. At equal priority sprites are in front of backgrounds, and the
-/// background that was made first is in front of later ones.
+/// How far back something is. At equal priority sprites are in front of backgrounds, regular
+/// backgrounds in front of affine ones, and earlier ones in front of later ones, except that a new
+/// background takes the place of one that was dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[allow(missing_docs)]
 pub enum Priority {
@@ -62,7 +63,8 @@ pub enum Priority {
 }
 
 impl Display {
-    /// Shows or hides layers. Each is visible when made.
+    /// Shows or hides layers. A background is visible when made. Sprites are from when the first
+    /// is loaded, and once hidden stay so for later ones too.
     pub fn set_visible(&mut self, layers: Layers, visible: bool) {
         set_visible(self.main, existing(self.main, layers), visible);
     }

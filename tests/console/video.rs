@@ -3,6 +3,7 @@
 use vblank::hw::mmio::{self, VCOUNT};
 use vblank::math::{Fixed16, Matrix, Rng};
 use vblank::prelude::*;
+use vblank::room::{Metatile, Metatiles, RoomLayer};
 use vblank::rt::irq::{self, Atomic, Interrupt};
 use vblank::video::background::{AffineSize, MapSize};
 use vblank::video::bitmap::{Bitmap, Mode3};
@@ -309,4 +310,34 @@ fn a_split_shows_the_layers_that_exist_at_each_commit(mut gba: Gba) -> Result<()
     drop(background);
     assert_eq!(enabled(display), (false, true));
     Ok(())
+}
+
+#[vblank::test]
+fn art_is_refused_a_palette_that_is_too_small(mut gba: Gba) -> Result<(), Error> {
+    const TILES: TileData = TileData::new(Depth::Colors256, Pixels::new(&[0; 16]));
+    const COLORS: &[Color] = &[Color::RED; 33];
+    static IMAGE: Image = Image::new(TILES, COLORS, 1, &[Cell::new(0)]);
+    static SHEET: SpriteSheet =
+        SpriteSheet::new(8, 8, TILES, COLORS, &[Picture::new(0, &[Part::new(0, 0, 8, 8, 0)])]);
+    static LAYERS: [RoomLayer; 1] = [RoomLayer::new(&[Metatile::EMPTY])];
+    static ROOM: RoomData =
+        RoomData::new(TILES, COLORS, Metatiles::new(vec2(1, 1), &[Cell::new(0)]), 1, &LAYERS);
+    let display = &mut gba.display;
+    for (count, expected) in [(32, Some(VideoError::WrongPalette)), (33, None)] {
+        let behind = Palette::load_at(display, Plane::Backgrounds, 0, &COLORS[..count])?;
+        let in_front = Palette::load_at(display, Plane::Sprites, 0, &COLORS[..count])?;
+        assert_eq!(Background::load_with(display, &IMAGE, &behind).err(), expected);
+        assert_eq!(AffineBackground::load_with(display, &IMAGE, &behind).err(), expected);
+        assert_eq!(Sprite::load_with(display, &SHEET, &in_front).err(), expected);
+        assert_eq!(Sprite::stream_with(display, &SHEET, &in_front).err(), expected);
+        assert_eq!(Room::load_with(display, &ROOM, &behind).err(), expected);
+    }
+    Ok(())
+}
+
+#[vblank::test]
+#[should_panic(expected = "bank is past")]
+fn a_cell_cannot_take_colours_from_another_palette(mut gba: Gba) {
+    let (mut background, _) = regular(&mut gba.display, MapSize::Small).unwrap();
+    let _ = background.set_cell(vec2(0, 0), Cell::new(0).bank(1));
 }

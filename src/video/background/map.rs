@@ -100,6 +100,7 @@ impl Map {
             Some(palette) => palette.clone(),
             None => Palette::load_for(display, Plane::Backgrounds, data.depth(), image.colors())?,
         };
+        palette.check_room_for(image.colors())?;
         let tiles = Tiles::reserve(display.main, data.depth(), data.count())?;
         let map = Self::reserve(display.main, &tiles, &palette, size, affine)?;
         tiles.fill_from(data);
@@ -193,12 +194,16 @@ impl Map {
         let corner = vec2(area.x & (self.size.x - 1), area.y & (self.size.y - 1));
         let area = Rect { x: corner.x, y: corner.y, ..area };
         let count = self.tiles.count();
+        // Tiles of 256 colours ignore the bank.
+        let colors = if self.tiles.depth() == Depth::Colors16 { self.palette.count() } else { 256 };
         let fill = |piece: Rect<i32>, entries: &mut [u16]| {
             let mut first = (piece.y - area.y) * area.width + piece.x - area.x;
             for row in entries.chunks_mut(piece.width as usize) {
                 for (index, entry) in (first as usize..).zip(row) {
                     let cell = cell(index);
                     assert!(usize::from(cell.tile()) < count, "a cell's tile is past the last");
+                    let bank = usize::from(cell.to_bits() >> 12);
+                    assert!(16 * bank < colors, "a cell's bank is past the palette's last");
                     *entry = cell.to_bits().wrapping_add(self.offset);
                 }
                 first += area.width;

@@ -81,7 +81,7 @@ impl Background {
     ///
     /// # Panics
     ///
-    /// If the cell's tile is past the last.
+    /// If the cell's tile or bank is past the last.
     #[track_caller]
     pub fn set_cell(&mut self, position: Vec2<i32>, cell: Cell) -> Result<(), QueueFull> {
         self.fill(Rect::new(position.x, position.y, 1, 1), cell)
@@ -95,7 +95,7 @@ impl Background {
     ///
     /// # Panics
     ///
-    /// If `area` is larger than the map or than `cells`, or a tile is past the last.
+    /// If `area` is larger than the map or than `cells`, or a tile or bank is past the last.
     #[track_caller]
     pub fn set_cells(&mut self, area: Rect<i32>, cells: &[Cell]) -> Result<(), QueueFull> {
         self.map.write(area, &|index| cells[index])
@@ -109,7 +109,7 @@ impl Background {
     ///
     /// # Panics
     ///
-    /// If `area` is larger than the map, or the tile is past the last.
+    /// If `area` is larger than the map, or the tile or bank is past the last.
     #[track_caller]
     pub fn fill(&mut self, area: Rect<i32>, cell: Cell) -> Result<(), QueueFull> {
         self.map.write(area, &|_| cell)

@@ -105,6 +105,13 @@ impl Palette {
         if suits { Ok(self.start >> 4 & 15) } else { Err(VideoError::WrongPalette) }
     }
 
+    /// Refuses art with `colors` that would reach into another palette's banks.
+    #[inline]
+    pub(crate) fn check_room_for(&self, colors: &[Color]) -> Result<(), VideoError> {
+        let fits = colors.len() <= (self.count() + 15) & !15;
+        if fits { Ok(()) } else { Err(VideoError::WrongPalette) }
+    }
+
     /// How many entries it owns.
     #[must_use]
     pub fn count(&self) -> usize {

@@ -129,7 +129,8 @@ impl Plan {
 
 /// Changes that hold from one line down, from the next commit until dropped.
 ///
-/// Splits may change the same target at different lines. Each costs about one line of CPU time.
+/// Splits may change the same target at different lines, and the lower one then decides from its
+/// line on. Each costs about one line of CPU time.
 ///
 /// ```no_run
 /// # use vblank::prelude::*;

@@ -136,6 +136,7 @@ impl Sprite {
     ) -> Result<Self, VideoError> {
         let depth = sheet.tiles.depth();
         let bank = palette.first_bank(Plane::Sprites, depth)?;
+        palette.check_room_for(sheet.colors())?;
         let (len, align) = ((tiles.max(1) as u32) << depth as u32, 1 << depth as u32);
         // From the top, because a bitmap takes the lower half.
         let request = Request { len, align, low: SPRITES_START, high: END, from_top: true };

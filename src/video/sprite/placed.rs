@@ -66,6 +66,9 @@ impl<'a> Placed<'a> {
     /// Turns, scales or shears it about the picture's centre: see
     /// [`Transform`](crate::math::Transform). What leaves a part's own box is cut off, unless it
     /// has [`double_size`](Self::double_size).
+    ///
+    /// The hardware turns about a pixel's corner, so with a flip the picture lies one pixel further
+    /// right or down than without a transform, and needs `double_size` to keep that edge.
     #[inline(always)]
     pub fn transform(self, matrix: Matrix) -> Self {
         // Naming the function here keeps it out of games that transform nothing.
@@ -80,7 +83,7 @@ impl<'a> Placed<'a> {
         self.styled(0, oam::DOUBLE_SIZE)
     }
 
-    /// Mixes it with what is behind, as the latest [`Blend::Alpha`](crate::video::Blend) says.
+    /// Mixes it with what is behind, while the blend is [`Blend::Alpha`](crate::video::Blend).
     #[inline(always)]
     pub fn translucent(self) -> Self {
         self.styled(oam::WINDOW, oam::TRANSLUCENT)
