@@ -277,7 +277,8 @@ mod tests {
                 let mut wanted = [u16::MAX; 1024];
                 let corner = if ring { vec2(0, 0) } else { area.position() };
                 for (x, y) in (0..width * height).map(|n| (x + n % width, y + n / width)) {
-                    wanted[((y - corner.y & 31) * 32 + (x - corner.x & 31)) as usize] = expected(x, y);
+                    let (column, row) = ((x - corner.x) & 31, (y - corner.y) & 31);
+                    wanted[(row * 32 + column) as usize] = expected(x, y);
                 }
                 prop_assert_eq!(bytemuck::cast_slice::<u32, u16>(&words), &wanted[..]);
             }

@@ -158,7 +158,10 @@ impl Board {
             (Step::Idle, 0x5555, 0xAA) => Step::HalfUnlocked,
             (Step::HalfUnlocked, 0x2AAA, 0x55) => Step::Unlocked,
             (Step::Unlocked, ..) if std::mem::take(&mut self.erase_armed) => {
-                assert!(byte == 0x30 && address % 0x1000 == 0 && id != ATMEL, "a bad erase");
+                assert!(
+                    byte == 0x30 && address.is_multiple_of(0x1000) && id != ATMEL,
+                    "a bad erase"
+                );
                 self.change(offset, vec![0xFF; 0x1000], true, self.times.1);
                 Step::Idle
             }
