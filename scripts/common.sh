@@ -71,5 +71,6 @@ need_rust() {
     fi
     say "Building the vblank tool and setting up the toolchain"
     cargo vblank setup
+    # shellcheck disable=SC2034 # The scripts that source this use it.
     target=$(cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
 }
