@@ -1,6 +1,8 @@
-//! `vblank size`, on a program whose sizes are known. Assets are in game.rs.
+//! `vblank size`, on a program whose sizes are known, and on the SDK. Assets are in game.rs.
 
 use std::fs;
+
+use vblank_host_tests::example_elf;
 
 use crate::support::{Outcome, assert_has, filler, folder, link, vblank};
 
@@ -50,4 +52,13 @@ fn a_call_from_iwram_to_rom_is_a_warning_unless_it_panics() {
     let expected = ["arm_strays", "thumb_strays"]
         .map(|caller| format!("tiny::{caller} is in IWRAM and calls tiny::slow in ROM"));
     assert_eq!(warnings, expected);
+}
+
+/// A game's author could do nothing about such a warning.
+#[test]
+fn the_sdks_own_code_in_iwram_calls_nothing_in_rom() {
+    for name in ["game", "mode7", "raster_bars_irq", "rotation", "water"] {
+        let said = vblank(folder().path(), &["size"]).arg(example_elf(name)).passes();
+        assert!(said.contains("symbols in IWRAM") && !said.contains("warning"), "{said}");
+    }
 }
