@@ -4,7 +4,7 @@
 mod voices;
 
 use object::{Object, ObjectSymbol};
-use vblank_host_tests::{Key, example_elf, scenario};
+use vblank_host_tests::{Key, example_elf, is_release, scenario};
 use vblank_playback::{Sample, Voice, mix};
 use voices::{HERTZ, LEVELS, VOICES};
 
@@ -94,6 +94,9 @@ fn a_rom_holds_only_the_parts_that_it_uses() {
     assert_eq!(parts_in(vblank_host_tests::test_elf("scenarios")), [true; 5]);
     assert_eq!(parts_in(example_elf("bench_mixer")), [true, true, false, false, false]);
     for silent in ["raster_bars", "hud_split"] {
-        assert_eq!(parts_in(example_elf(silent)), [false; 5], "{silent}");
+        // Without LTO, three of the mixer's flags share a section with other small statics.
+        let mut parts = parts_in(example_elf(silent));
+        parts[1] &= is_release();
+        assert_eq!(parts, [false; 5], "{silent}");
     }
 }
