@@ -17,7 +17,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         if scroll == 0 || scroll == MAP.size().x - 240 {
             speed = -speed;
         }
-        room.scroll_to(vec2(scroll, scroll))?;
+        room.set_scroll(vec2(scroll, scroll))?;
         gba.display.commit();
     }
 }

@@ -89,13 +89,13 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         let keys = gba.keys.poll();
         hero.walk(keys, &room);
         camera.follow(hero.center());
-        room.scroll_to(camera.position())?;
+        room.set_scroll(camera.position())?;
 
         if let Some(to) = hero.stands_in("door").and_then(|door| door.properties.object("to")) {
             let exit = &ISLE.objects()[to];
             fade(&mut gba.display, hero.seen_by(&camera), 1..=8)?;
             hero.arrive(exit.center(), &mut camera);
-            room.scroll_to(camera.position())?;
+            room.set_scroll(camera.position())?;
             info!("{}", exit.name);
             fade(&mut gba.display, hero.seen_by(&camera), (0..8).rev())?;
         }

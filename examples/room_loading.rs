@@ -31,7 +31,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         let mut camera = Camera::new(data.size());
         camera.center_on(data.size() / 2);
         loop {
-            room.scroll_to(camera.position())?;
+            room.set_scroll(camera.position())?;
             gba.display.commit();
 
             let keys = gba.keys.poll();

@@ -105,7 +105,7 @@ impl Stage<'_> {
         self.hero = Hero::standing_at(self.lights.checkpoint);
         self.arena.end_fight(world)?;
         world.camera.center_on(self.hero.focus());
-        world.room.scroll_to(world.camera.position())?;
+        world.room.set_scroll(world.camera.position())?;
         Ok(())
     }
 
@@ -133,7 +133,7 @@ impl Stage<'_> {
 
         world.specks.update();
         world.camera.follow(self.arena.focus(hero.focus()));
-        world.room.scroll_to(world.camera.position())?;
+        world.room.set_scroll(world.camera.position())?;
         world.room.animate()?;
         self.sky.update(world.camera.position().x);
         self.hud.update(hero, world.sparks, self.arena.queen.as_ref())?;

@@ -4,7 +4,7 @@ use crate::math::{Rect, Vec2, vec2};
 use crate::video::{HEIGHT, WIDTH};
 
 /// A view that follows a target, stays inside its bounds, and shakes. It is only arithmetic: give
-/// its [`position`](Self::position) to [`Room::scroll_to`](super::Room::scroll_to).
+/// its [`position`](Self::position) to [`Room::set_scroll`](super::Room::set_scroll).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Camera {
     x: Axis,

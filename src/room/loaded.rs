@@ -217,19 +217,19 @@ impl Room {
     ///
     /// If the move is over 8 pixels or follows a changed cell, and the draw queue is full. The room
     /// then stays where it was.
-    pub fn scroll_to(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
+    pub fn set_scroll(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
         self.stream(position)?;
         self.drawn().for_each(Layer::set_scroll);
         Ok(())
     }
 
-    /// Sets how an affine room lies on the screen, in place of [`scroll_to`](Self::scroll_to): see
+    /// Sets how an affine room lies on the screen, in place of [`set_scroll`](Self::set_scroll): see
     /// [`Transform`](crate::math::Transform). A room that is streamed is right to 216 of its pixels
     /// from the screen's centre.
     ///
     /// # Errors
     ///
-    /// As [`scroll_to`](Self::scroll_to), for a move of over 48 pixels.
+    /// As [`set_scroll`](Self::set_scroll), for a move of over 48 pixels.
     ///
     /// # Panics
     ///

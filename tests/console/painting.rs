@@ -75,7 +75,7 @@ fn check(
     let mut room = Room::load_with(display, data, &palette)?;
     let ring = if window.x > 32 { 63 } else { 31 };
     for position in positions {
-        room.scroll_to(position)?;
+        room.set_scroll(position)?;
         display.commit();
         let map = 1024 * usize::from(BG0CNT.read().screenblock());
         for (x, y) in (0..window.y).flat_map(|y| (0..window.x).map(move |x| (x, y))) {

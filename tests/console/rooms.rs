@@ -161,9 +161,9 @@ fn a_full_queue_refuses_a_cell_and_a_jump_until_the_commit(mut gba: Gba) -> Resu
     let refused =
         cells.find(|&cell| room.set_cell(0, cell, Metatile::new(1)) == Err(CellError::QueueFull));
     assert_eq!(room.cell(0, refused.unwrap()), Some(Metatile::EMPTY));
-    assert!(room.scroll_to(vec2(280, 0)).is_err());
+    assert!(room.set_scroll(vec2(280, 0)).is_err());
     gba.display.commit();
-    Ok(room.scroll_to(vec2(280, 0))?)
+    Ok(room.set_scroll(vec2(280, 0))?)
 }
 
 #[vblank::test(frames = 900)]
@@ -179,7 +179,7 @@ fn a_jump_of_any_length_fits_the_queue_beside_4_kib_of_tiles(mut gba: Gba) -> Re
         for tiles in 0..60 {
             for x in [16 * tiles + 8, 24 * tiles + 8] {
                 gba.display.commit();
-                room.scroll_to(vec2(x, 200))?;
+                room.set_scroll(vec2(x, 200))?;
                 room.tiles().write_static(0, &[0; 1024])?;
             }
         }

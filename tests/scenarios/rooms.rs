@@ -69,7 +69,7 @@ fn steered(mut gba: Gba) -> Result<(), Error> {
     loop {
         for order in orders() {
             match order {
-                [1, x, y, ..] => room.scroll_to(vec2(x, y))?,
+                [1, x, y, ..] => room.set_scroll(vec2(x, y))?,
                 [2, layer, x, y, bits, ..] => {
                     room.set_cell(layer as usize, vec2(x, y), Metatile::from_bits(bits as u16))?;
                 }

@@ -29,7 +29,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         }
 
         camera.follow(fox.position.floor());
-        room.scroll_to(camera.position())?;
+        room.set_scroll(camera.position())?;
         let place = camera.to_screen(fox.position.floor());
         let pose = sprite.at(place).picture(fox.steps / 6 % 4);
         gba.display.draw(pose.flip_x(fox.faces_left))?;
