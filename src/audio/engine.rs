@@ -9,7 +9,7 @@ use vblank_playback::{MAX_TRACKS, Voice};
 
 use super::channels::{Channel, Channels, MAX_CHANNELS};
 use super::{Mixer, Rate, fifo};
-use crate::hw::barrier;
+use crate::hw::{barrier, mmio};
 use crate::rt::State;
 use crate::rt::irq::Atomic;
 
@@ -100,6 +100,8 @@ static ENGINE: State<Engine> = State::new(Engine {
 
 static LOCKED: Atomic<bool> = Atomic::new(false);
 static MIX_DUE: Atomic<bool> = Atomic::new(false);
+/// Whether the last mix ran into the next VBlank.
+static OVERRAN: Atomic<bool> = Atomic::new(false);
 
 /// Runs `f` on the state, for the one mixer. It must not lock again.
 #[inline]
@@ -118,19 +120,22 @@ pub(super) fn lock<R>(_: &Mixer, f: impl FnOnce(&mut Engine) -> R) -> R {
 }
 
 /// Mixes the frame after the one that is playing, or leaves word to.
+///
+/// A VBlank that comes during a mix gets none of its own, or the game might never run again.
 #[inline(never)]
 pub(super) fn mix_frame() {
     MIX_DUE.set(true);
     // A VBlank that comes between any two of these lines leaves `LOCKED` as it found it.
-    while MIX_DUE.get() && !LOCKED.get() {
+    if !LOCKED.get() {
         LOCKED.set(true);
-        MIX_DUE.set(false);
         barrier();
-        if fifo::is_running() {
+        if MIX_DUE.get() && !OVERRAN.get() && fifo::is_running() {
             // SAFETY: it was not locked, and now is.
             unsafe { ENGINE.get() }.mix_frame();
         }
         barrier();
+        OVERRAN.set(mmio::IF.read().vblank());
+        MIX_DUE.set(false);
         LOCKED.set(false);
     }
 }

@@ -89,7 +89,8 @@ impl Sound {
         Self { looping, ..self }
     }
 
-    /// Plays up to `samples.end`, then repeats from `samples.start`.
+    /// Plays up to `samples.end`, then repeats from `samples.start`. They count at the sound's
+    /// [`hertz`](Self::hertz), which need not be its file's.
     ///
     /// # Panics
     ///

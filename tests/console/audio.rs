@@ -109,6 +109,21 @@ fn the_most_channels_leave_the_game_some_of_each_frame(gba: Gba) {
     }
 }
 
+#[vblank::test(frames = 200)]
+fn sounds_that_take_over_a_frame_to_mix_do_not_stop_the_game(gba: Gba) {
+    let mut mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
+    // A loop costs cycles each time round.
+    let whine = BEEP.loop_points(0..1).speed(fixed!(32));
+    let sounds = [(); 4].map(|()| mixer.play(whine).unwrap());
+    wait(4);
+    // VBlank now finds the game in the mixer, and leaves the mix to it.
+    assert!((0..4000).all(|_| mixer.is_playing(sounds[0])));
+    mixer.stop_sounds();
+    wait(3);
+    let beep = mixer.play(BEEP).unwrap();
+    assert_eq!(frames_while(|| mixer.is_playing(beep)), 10);
+}
+
 #[vblank::test]
 #[should_panic(expected = "may come to 40")]
 fn more_than_a_frame_can_mix_are_refused(gba: Gba) {
