@@ -31,7 +31,7 @@ pub trait Save: Sized {
     const MAX_SIZE: usize;
 
     /// Stored with a slot's value, to tell it from the game's earlier and later ones. The versions
-    /// of the types inside that value are not stored.
+    /// of the types inside that value are not stored, so it must be no lower than any of theirs.
     const VERSION: u16 = 1;
 
     /// Writes the value.
@@ -102,6 +102,7 @@ stored_as! {
 
 impl<T: Save> Save for Vec2<T> {
     const MAX_SIZE: usize = 2 * T::MAX_SIZE;
+    const VERSION: u16 = T::VERSION;
 
     fn write(&self, to: &mut Writer<'_>) {
         self.x.write(to);
@@ -115,6 +116,7 @@ impl<T: Save> Save for Vec2<T> {
 
 impl<T: Save> Save for Option<T> {
     const MAX_SIZE: usize = 1 + T::MAX_SIZE;
+    const VERSION: u16 = T::VERSION;
 
     fn write(&self, to: &mut Writer<'_>) {
         self.is_some().write(to);
@@ -124,12 +126,28 @@ impl<T: Save> Save for Option<T> {
     }
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
-        if bool::read(from)? { T::read(from).map(Some) } else { Some(None) }
+        read_option(from, T::read)
     }
+
+    fn reads_version(version: u16) -> bool {
+        T::reads_version(version)
+    }
+
+    fn read_version(version: u16, from: &mut Reader<'_>) -> Option<Self> {
+        read_option(from, |from| T::read_version(version, from))
+    }
+}
+
+fn read_option<T>(
+    from: &mut Reader<'_>,
+    read: impl FnOnce(&mut Reader<'_>) -> Option<T>,
+) -> Option<Option<T>> {
+    if bool::read(from)? { read(from).map(Some) } else { Some(None) }
 }
 
 impl<T: Save, const N: usize> Save for [T; N] {
     const MAX_SIZE: usize = N * T::MAX_SIZE;
+    const VERSION: u16 = T::VERSION;
 
     fn write(&self, to: &mut Writer<'_>) {
         for element in self {
@@ -138,20 +156,35 @@ impl<T: Save, const N: usize> Save for [T; N] {
     }
 
     fn read(from: &mut Reader<'_>) -> Option<Self> {
-        // In place, since an array of options and its conversion would triple the stack needed.
-        let mut elements = [const { MaybeUninit::<T>::uninit() }; N];
-        for element in &mut elements {
-            element.write(T::read(from)?);
-        }
-        // SAFETY: every element has been written, and `elements` will not drop them.
-        Some(unsafe { elements.as_ptr().cast::<Self>().read() })
+        read_array(|| T::read(from))
     }
+
+    fn reads_version(version: u16) -> bool {
+        T::reads_version(version)
+    }
+
+    fn read_version(version: u16, from: &mut Reader<'_>) -> Option<Self> {
+        read_array(|| T::read_version(version, from))
+    }
+}
+
+/// In place, since an array of options and its conversion would triple the stack needed.
+#[inline]
+fn read_array<T, const N: usize>(mut read: impl FnMut() -> Option<T>) -> Option<[T; N]> {
+    let mut elements = [const { MaybeUninit::<T>::uninit() }; N];
+    for element in &mut elements {
+        element.write(read()?);
+    }
+    // SAFETY: every element has been written, and `elements` will not drop them.
+    Some(unsafe { elements.as_ptr().cast::<[T; N]>().read() })
 }
 
 macro_rules! tuples {
     ($(($($field:tt $kind:ident),*))*) => {$(
         impl<$($kind: Save),*> Save for ($($kind,)*) {
             const MAX_SIZE: usize = 0 $(+ $kind::MAX_SIZE)*;
+            // It rises whenever a part's does, so that an older save is refused and not misread.
+            const VERSION: u16 = 1 $(+ $kind::VERSION.saturating_sub(1))*;
 
             fn write(&self, to: &mut Writer<'_>) {
                 $(self.$field.write(to);)*

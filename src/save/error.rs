@@ -28,6 +28,11 @@ pub enum SaveError {
     WrongType,
     /// The slot's number is not below the count of slots.
     NoSuchSlot(usize),
+    /// A long save, from a release with fewer slots, reaches into this one.
+    Overlapped {
+        /// The slot of that save. Storing or erasing it makes room.
+        by: usize,
+    },
     /// A value wrote more than its [`MAX_SIZE`](super::Save::MAX_SIZE).
     TooLarge,
     /// The bytes are not all within the memory.
@@ -58,6 +63,9 @@ impl fmt::Display for SaveError {
             Self::UnknownLayout => "the save is in a later layout: update the game",
             Self::WrongType => "the save is of another type: give a changed type a new version",
             Self::NoSuchSlot(slot) => return write!(f, "there is no slot {slot}: ask for more"),
+            Self::Overlapped { by } => {
+                return write!(f, "the old save in slot {by} reaches this slot: store that first");
+            }
             Self::TooLarge => "a value wrote more than its Save::MAX_SIZE: raise that",
             Self::OutOfRange => "past the end of save memory: stay below Memory::SIZE",
             Self::PartOfSector => "cannot erase part of a sector: use multiples of Memory::SECTOR",

@@ -10,6 +10,7 @@ use crate::rt::Main;
 const BANK: usize = 0x1_0000;
 const SECTOR: usize = 0x1000;
 const COMMAND_ADDRESS: usize = 0x5555;
+const SANYO: u16 = 0x1362;
 
 #[derive(Clone, Copy)]
 enum Command {
@@ -44,8 +45,8 @@ const CHIPS: [Chip; 6] = [
     chip(0x1CC2, 1, 2000),                              // Macronix
     chip(0x1B32, 1, 500),                               // Panasonic
     Chip { paged: true, program_time: 40, ..chip(0x3D1F, 1, 40) }, // Atmel
-    chip(0x1362, 2, 2000),                              // Sanyo
-    chip(0x09C2, 2, 2000),                              // Macronix
+    chip(SANYO, 2, 2000),
+    chip(0x09C2, 2, 2000), // Macronix
 ];
 
 /// `SIZE` bytes of flash, in sectors of 4 KiB, from any of the makers that cartridges use.
@@ -71,6 +72,11 @@ impl<const SIZE: usize> Flash<SIZE> {
         };
         let id = first_bytes_after(Command::Identify);
         let contents = first_bytes_after(Command::Reset);
+        if (id, contents) == (SANYO, SANYO) {
+            // This chip stays in ID mode until it is told again. Emulators complain if they are.
+            bus::write(COMMAND_ADDRESS, Command::Reset as u8);
+            wait_until(20, || false);
+        }
         match CHIPS.iter().find(|chip| chip.id == id) {
             Some(&chip) if usize::from(chip.banks) * BANK >= SIZE => Ok(Self { chip, _main: main }),
             None if id == contents => Err(SaveError::Missing),

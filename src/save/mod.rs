@@ -2,6 +2,7 @@
 //!
 //! ```no_run
 //! use vblank::prelude::*;
+//! use vblank::save::SaveError;
 //!
 //! #[derive(Default, Save)]
 //! struct Progress {
@@ -11,7 +12,11 @@
 //!
 //! # fn play(mut gba: Gba) -> Result<(), Error> {
 //! let mut slots = gba.save.sram()?.into_slots::<3>();
-//! let mut progress: Progress = slots.load(0).unwrap_or_default();
+//! let mut progress = match slots.load(0) {
+//!     // After any other error there is a save, which a store would replace.
+//!     Err(SaveError::Blank | SaveError::Corrupt) => Progress::default(),
+//!     other => other?,
+//! };
 //! progress.coins += 1;
 //! slots.store(0, &progress)?;
 //! # Ok(())

@@ -96,7 +96,8 @@ impl<M: Memory, const N: usize> Slots<M, N> {
     /// # Errors
     ///
     /// [`SaveError::WriteFailed`], which leaves the old value or the new one.
-    /// [`SaveError::NoSuchSlot`] or [`SaveError::TooLarge`], which leave the old one.
+    /// [`SaveError::NoSuchSlot`] or [`SaveError::Overlapped`], which change nothing.
+    /// [`SaveError::TooLarge`], which leaves the old value.
     pub fn store<T: Save>(&mut self, slot: usize, value: &T) -> Result<(), SaveError> {
         const {
             assert!(
@@ -105,13 +106,7 @@ impl<M: Memory, const N: usize> Slots<M, N> {
             );
         }
         for copy in self.spare_copy_first(slot)? {
-            let mut attempts = 1..ATTEMPTS;
-            while let Err(error) = self.write(copy, T::VERSION, T::MAX_SIZE, &|to| value.write(to))
-            {
-                if error != SaveError::WriteFailed || attempts.next().is_none() {
-                    return Err(error);
-                }
-            }
+            persist(|| self.write(copy, T::VERSION, T::MAX_SIZE, &|to| value.write(to)))?;
         }
         Ok(())
     }
@@ -120,9 +115,9 @@ impl<M: Memory, const N: usize> Slots<M, N> {
     ///
     /// # Errors
     ///
-    /// [`SaveError::WriteFailed`] or [`SaveError::NoSuchSlot`].
+    /// [`SaveError::WriteFailed`], [`SaveError::NoSuchSlot`] or [`SaveError::Overlapped`].
     pub fn erase(&mut self, slot: usize) -> Result<(), SaveError> {
-        self.spare_copy_first(slot)?.into_iter().try_for_each(|copy| self.erase_start(copy, HEADER))
+        self.spare_copy_first(slot)?.into_iter().try_for_each(|copy| self.erase_header(copy))
     }
 
     /// Gives the memory back.
@@ -142,16 +137,33 @@ impl<M: Memory, const N: usize> Slots<M, N> {
     /// The copies in the order in which it is safe to change them.
     fn spare_copy_first(&mut self, slot: usize) -> Result<[usize; 2], SaveError> {
         let [first, second] = Self::copies(slot)?;
+        self.check_not_overlapped(slot, first)?;
         for copy in [first, second] {
             match self.check(copy) {
                 Ok(_) if copy == first => return Ok([second, first]),
                 Ok(_) | Err(SaveError::Blank) => {}
                 // Half rewritten, its bytes could come to match the header of a save from long ago.
-                Err(SaveError::Corrupt) => self.erase_start(copy, HEADER)?,
+                Err(SaveError::Corrupt) => self.erase_header(copy)?,
                 Err(error) => return Err(error),
             }
         }
         Ok([first, second])
+    }
+
+    /// Looks at the slots that held the offset `start` of `slot` when there were fewer.
+    fn check_not_overlapped(&mut self, slot: usize, start: usize) -> Result<(), SaveError> {
+        let mut by = slot;
+        while by > 0 {
+            by -= 1 << by.ilog2();
+            let copies = Self::copies(by)?;
+            for copy in copies {
+                let reach = HEADER + usize::from(self.header(copy)?.length);
+                if reach > start - copies[0] && self.check(copy).is_ok() {
+                    return Err(SaveError::Overlapped { by });
+                }
+            }
+        }
+        Ok(())
     }
 
     fn load_with(
@@ -183,10 +195,15 @@ impl<M: Memory, const N: usize> Slots<M, N> {
         Err(absence)
     }
 
-    /// The header of the copy, if it is whole.
-    fn check(&mut self, copy: usize) -> Result<Header, SaveError> {
+    fn header(&mut self, copy: usize) -> Result<Header, SaveError> {
         let mut header = Header::zeroed();
         self.memory.read(copy, bytemuck::bytes_of_mut(&mut header))?;
+        Ok(header)
+    }
+
+    /// The header of the copy, if it is whole.
+    fn check(&mut self, copy: usize) -> Result<Header, SaveError> {
+        let header = self.header(copy)?;
         if header.is_blank() {
             return Err(SaveError::Blank);
         }
@@ -235,7 +252,22 @@ impl<M: Memory, const N: usize> Slots<M, N> {
         self.memory.write(copy, bytemuck::bytes_of(&header))
     }
 
+    fn erase_header(&mut self, copy: usize) -> Result<(), SaveError> {
+        persist(|| self.erase_start(copy, HEADER))
+    }
+
     fn erase_start(&mut self, copy: usize, bytes: usize) -> Result<(), SaveError> {
         self.memory.erase(copy..copy + bytes.next_multiple_of(M::SECTOR))
+    }
+}
+
+/// Makes a change, again if the chip fails to.
+fn persist(mut change: impl FnMut() -> Result<(), SaveError>) -> Result<(), SaveError> {
+    let mut attempts = 1..ATTEMPTS;
+    loop {
+        match change() {
+            Err(SaveError::WriteFailed) if attempts.next().is_some() => {}
+            outcome => return outcome,
+        }
     }
 }

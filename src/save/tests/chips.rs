@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 const ATMEL: u16 = 0x3D1F;
+const SANYO: u16 = 0x1362;
 /// Display lines in a millisecond.
 const LINES: f64 = 16_777.216 / 1232.0;
 
@@ -150,7 +151,8 @@ impl Board {
     fn write_flash(&mut self, id: u16, address: usize, byte: u8) {
         let offset = self.bank << 16 | address;
         if self.step == Step::Idle && (address, byte) == (0x5555, 0xF0) {
-            self.busy_until = 0;
+            assert!(id != ATMEL || self.is_busy(), "Atmel's chip takes this for a write");
+            (self.busy_until, self.identifying) = (0, false);
             return;
         }
         assert!(!self.is_busy(), "a write to a busy chip");
@@ -166,7 +168,8 @@ impl Board {
                 Step::Idle
             }
             (Step::Unlocked, 0x5555, 0x90 | 0xF0) => {
-                self.identifying = byte == 0x90;
+                // Sanyo's chip leaves ID mode only at a further 0xF0.
+                self.identifying = byte == 0x90 || id == SANYO && self.identifying;
                 self.be_busy(if id == ATMEL { 20.0 } else { 0.0 });
                 Step::Idle
             }

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 
-use super::cartridge;
 use super::chips::{Model, insert, with_board};
-use crate::math::{Fixed, Vec2, vec2};
+use super::{cartridge, on_every_chip};
+use crate::math::{Angle, Fixed, Fixed16, Vec2, vec2};
 use crate::save::{Eeprom, Memory, Reader, Save, SaveError, Slots, Sram, Writer};
 
 /// A 512-byte EEPROM in layout 1, put together from the manual's description. Players keep such
@@ -89,6 +89,86 @@ fn storing_gives_the_fixture_whatever_the_count_of_slots() {
     memory().into_slots::<2>().store(1, &First(3)).unwrap();
     memory().into_slots::<3>().store(2, &Second(777)).unwrap();
     assert_eq!(with_board(|board| board.cells.clone()), FIXTURE);
+}
+
+on_every_chip!(has_the_fixtures_copies_at_the_same_fractions_of_its_size);
+fn has_the_fixtures_copies_at_the_same_fractions_of_its_size<M: Memory>(
+    model: Model,
+    open: fn() -> M,
+) {
+    insert(model, 0xFF);
+    let mut expected = with_board(|board| board.cells.clone());
+    for (eighth, copy) in FIXTURE.chunks(64).enumerate() {
+        expected[eighth * M::SIZE.next_power_of_two() / 8..][..64].copy_from_slice(copy);
+    }
+    let mut slots = open().into_slots::<4>();
+    slots.store(0, &hero()).unwrap();
+    slots.store(1, &First(3)).unwrap();
+    slots.store(2, &Second(777)).unwrap();
+    assert!(with_board(|board| board.cells == expected));
+    let loaded = [0, 1, 2, 3].map(|slot| slots.load(slot).map(|Third { coins, .. }| coins));
+    assert_eq!(loaded, [Ok(hero().coins), Ok(300), Ok(777), Err(SaveError::Blank)]);
+}
+
+#[test]
+fn the_types_that_the_fixture_lacks_are_stored_as_the_manual_says() {
+    let value = (
+        (Angle::from_bits(0x0201), Fixed16::from_bits(0x0403), None::<u32>),
+        0x0C0B_0A09_0807_0605_u64,
+        -2_i128,
+        false,
+    );
+    let mut slots = sram::<1>();
+    slots.store(0, &value).unwrap();
+    let expected =
+        [&[1, 2, 3, 4, 0, 5, 6, 7, 8, 9, 10, 11, 12, 0xFE][..], &[0xFF; 15], &[0]].concat();
+    let cells = with_board(|board| board.cells.clone());
+    assert_eq!((&cells[8..12], &cells[16..46]), (&[1, 0, 30, 0][..], &expected[..]));
+    assert_eq!(slots.load(0), Ok(value));
+}
+
+#[test]
+fn arrays_and_options_migrate_what_they_hold_and_tuples_say_that_they_cannot() {
+    let mut slots = sram::<2>();
+    slots.store(0, &[Some(First(1)), None, Some(First(2))]).unwrap();
+    assert_eq!(slots.load(0), Ok([Some(Second(100)), None, Some(Second(200))]));
+    // The same length, so only the version tells them apart.
+    slots.store(1, &(First(1), 2_u16)).unwrap();
+    assert_eq!(slots.load::<(Second, u8)>(1), Err(SaveError::UnknownVersion { found: 1 }));
+}
+
+on_every_chip!(a_new_slot_spares_a_long_save_from_when_there_were_fewer);
+fn a_new_slot_spares_a_long_save_from_when_there_were_fewer<M: Memory>(
+    model: Model,
+    open: fn() -> M,
+) {
+    /// Its last byte is where the fourth slot begins.
+    struct Long<M>(core::marker::PhantomData<M>);
+
+    impl<M: Memory> Save for Long<M> {
+        const MAX_SIZE: usize = M::SIZE.next_power_of_two() * 3 / 8 - 15;
+
+        fn write(&self, to: &mut Writer<'_>) {
+            to.bytes(&vec![0xFF; Self::MAX_SIZE]);
+        }
+
+        fn read(from: &mut Reader<'_>) -> Option<Self> {
+            let whole = (0..Self::MAX_SIZE).all(|_| from.bytes() == Some([0xFF]));
+            whole.then_some(Self(core::marker::PhantomData))
+        }
+    }
+
+    insert(model, 0xFF);
+    open().into_slots::<1>().store(0, &Long::<M>(core::marker::PhantomData)).unwrap();
+    let mut slots = open().into_slots::<4>();
+    for slot in 1..4 {
+        assert_eq!(slots.store(slot, &7_u8), Err(SaveError::Overlapped { by: 0 }));
+        assert_eq!(slots.erase(slot), Err(SaveError::Overlapped { by: 0 }));
+    }
+    assert!(slots.load::<Long<M>>(0).is_ok());
+    for slot in 0..4 {
+        slots.store(slot, &7_u8).unwrap();
+    }
 }
 
 #[test]

@@ -79,6 +79,9 @@ fn reports_a_lost_write_and_slots_try_again<M: Memory>(model: Model, open: fn() 
 
     let mut slots = memory.into_slots::<1>();
     with_board(|board| board.failures = 2);
+    assert_eq!(slots.store(0, &6_u8), Ok(()));
+    with_board(|board| board.failures = 2);
+    assert_eq!(slots.erase(0), Ok(()));
     assert_eq!(slots.store(0, &7_u8), Ok(()));
     with_board(|board| board.failures = u32::MAX);
     assert_eq!(slots.store(0, &8_u8), Err(SaveError::WriteFailed));

@@ -111,11 +111,13 @@ fn versions(input: &DeriveInput) -> Result<TokenStream> {
             Ok(())
         })?;
     }
-    let Some(older) = older else { return Ok(quote!(const VERSION: u16 = #version;)) };
+    let parts = parts_are_no_newer(&input.data, version);
+    let Some(older) = older else { return Ok(quote!(const VERSION: u16 = { #parts #version };)) };
     let older = quote_spanned!(older.span()=> <#older as ::vblank::save::Save>);
     Ok(quote! {
         const VERSION: u16 = {
             ::core::assert!(#older::VERSION < #version, "`version` must be above that of `from`");
+            #parts
             #version
         };
 
@@ -134,4 +136,21 @@ fn versions(input: &DeriveInput) -> Result<TokenStream> {
             }
         }
     })
+}
+
+/// Only the outermost version is stored, so a part that alone got a new one would be misread.
+fn parts_are_no_newer(data: &Data, version: u16) -> TokenStream {
+    let fields: Vec<_> = match data {
+        Data::Struct(data) => data.fields.iter().collect(),
+        Data::Enum(data) => data.variants.iter().flat_map(|variant| &variant.fields).collect(),
+        Data::Union(_) => Vec::new(),
+    };
+    let version = version.max(1);
+    let check = |kind: &Type| {
+        quote_spanned!(kind.span()=> ::core::assert!(
+            <#kind as ::vblank::save::Save>::VERSION <= #version,
+            "this field's version is above its holder's: give the holder a new version too"
+        );)
+    };
+    fields.iter().map(|field| check(&field.ty)).collect()
 }
