@@ -59,7 +59,7 @@ impl Puppet {
     fn order(&mut self, orders: &str) -> Vec<String> {
         let (gba, mut bytes) = (&mut self.0, [0; 1024]);
         bytes[..orders.len()].copy_from_slice(orders.as_bytes());
-        gba.write(gba.address_of("ORDERS"), bytes);
+        gba.write(gba.address_of("text::ORDERS"), bytes);
         let before = gba.logs().len();
         gba.run_until_log("done", 20);
         gba.run(2);
