@@ -187,10 +187,11 @@ pub(super) fn wave_pitch(hertz: u32) -> u16 {
 
 /// The noise changes at 2¹⁹ Hz, over twice the divisor (or 1 if that is 0), over 2 to the shift.
 pub(super) fn noise_pitch(hertz: u32) -> u16 {
-    let ticks = ticks(1 << 19, hertz);
-    let divisor = |shift: u32| (ticks + (1 << shift)) >> (shift + 1);
+    // Not rounded here, since rounding twice can miss the nearest divisor.
+    let half_ticks = (1 << 20) / hertz.max(1);
+    let divisor = |shift: u32| (half_ticks + (2 << shift)) >> (shift + 2);
     let shift = (0..13).find(|&shift| divisor(shift) <= 7).unwrap_or(13);
-    if ticks == 1 { 0 } else { (shift << 4 | divisor(shift).min(7)) as u16 }
+    if half_ticks < 3 { 0 } else { (shift << 4 | divisor(shift).min(7)) as u16 }
 }
 
 #[cfg(test)]
