@@ -79,7 +79,7 @@ mod tests {
         assert_eq!(lines("well-worn \nmap", room), ["well-worn ", "map"]);
         assert_eq!(lines("one\n\n  two\n", room), ["one", "", "  two", ""]);
         assert_eq!(lines("it is -1234", room), ["it is", "-1234"]);
-        assert_eq!(lines("at 100\u{A0}km", room), ["at", "100\u{A0}km"]);
+        assert_eq!(lines("at 100\u{A0}km", FONT.width("at 100 k")), ["at", "100\u{A0}km"]);
         assert_eq!(lines("oooo", FONT.width("ooo")), ["ooo", "o"]);
     }
 
