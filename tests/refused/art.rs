@@ -2,8 +2,8 @@ use vblank::video::text::Font;
 use vblank::video::{BitmapImage, Image, SpriteSheet};
 use vblank::{include_background, include_bitmap, include_font, include_sprite};
 
-static A: Image = include_background!("tests/assets/art/none.png"); //~ error: tests/assets/art/none.png cannot be read
-static B: Image = include_background!("Cargo.toml"); //~ error: Cargo.toml is not a PNG or BMP image: save it as PNG
+static A: Image = include_background!("tests/assets/art/none.png"); //~ error: tests/assets/art/none.png is not there: paths count from the folder of Cargo.toml
+static B: Image = include_background!("Cargo.toml"); //~ error: Cargo.toml is not a PNG, BMP or Aseprite image: save it as PNG
 static C: Image = include_background!("tests/assets/art/indexed.bmp", keep_indices, colors = 16); //~ indexed.bmp, tile at 0,0 has colours outside entries 1 to 15 of one bank: use 256 colours
 static D: SpriteSheet = include_sprite!("tests/assets/art/banks.png", colors = 16); //~ banks.png, as a sprite, has 36 colours; a bank holds 15
 static E: SpriteSheet = include_sprite!("tests/assets/art/banks.png", size = (16, 16)); //~ is 100×60 pixels, which is not whole pictures of 16×16

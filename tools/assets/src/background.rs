@@ -40,7 +40,7 @@ impl Background {
         }
         let depth = if affine { Some(Depth::Colors256) } else { options.depth };
         let options = &Options { depth, ..options.clone() };
-        let mut sheet = Sheet::still(files, path, options)?;
+        let mut sheet = Sheet::still(files, path, options, "scale it down, or make it a room")?;
         sheet.use_backdrop_as_256th_color(files, path);
         let (distinct, map) = sheet.tiles();
         let groups: Vec<_> = distinct.iter().map(|tile| colors_of(&tile.pixels)).collect();
@@ -74,7 +74,10 @@ impl Background {
         };
         // The rest of the hardware's map shows tile 0.
         let has_margin = map_size.is_some_and(|size| size != (width, height));
-        let (tiles, cells) = cut(has_margin).or_else(|_| {
+        let (tiles, cells) = cut(has_margin).or_else(|error| {
+            if !has_margin {
+                return Err(error);
+            }
             let problem = "leaves no room for a blank tile, so its first repeats around it";
             cut(false).inspect(|_| files.warn(Error::new(path, problem)))
         })?;

@@ -36,7 +36,7 @@ impl Bitmap {
         if options.palette.is_empty() {
             options.transparent.get_or_insert(Transparent::Nothing);
         }
-        let mut sheet = Sheet::still(files, path, &options)?;
+        let mut sheet = Sheet::still(files, path, &options, "scale it down, or split it")?;
         let (width, height) = (sheet.width, sheet.height);
         if width.max(height) > MAX_SIDE {
             let problem =

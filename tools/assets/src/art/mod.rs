@@ -7,7 +7,7 @@ mod tests;
 
 use std::path::{Path, PathBuf};
 
-use crate::image::Image;
+use crate::image::{Admit, Image};
 use crate::palette::Depth;
 use crate::{Files, Result, aseprite};
 
@@ -73,11 +73,15 @@ pub struct Tag {
 impl Art {
     /// Reads a file, whatever its name ends in.
     pub fn load(files: &mut Files, path: &Path) -> Result<Self> {
+        Self::load_if(files, path, &|_, _| Ok(()))
+    }
+
+    pub(crate) fn load_if(files: &mut Files, path: &Path, admit: Admit) -> Result<Self> {
         let bytes = files.read(path)?;
         if aseprite::is_aseprite(&bytes) {
-            return aseprite::decode(files, path, &bytes);
+            return aseprite::decode(files, path, &bytes, admit);
         }
-        let image = crate::image::decode(files, path, &bytes)?;
+        let image = crate::image::decode(files, path, &bytes, admit)?;
         let frames = vec![Frame { image, milliseconds: 0, hitboxes: Vec::new() }];
         Ok(Self { frames, tags: Vec::new() })
     }

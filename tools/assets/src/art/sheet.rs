@@ -9,6 +9,9 @@ use crate::palette::colors_of;
 use crate::tiles::tile_at;
 use crate::{Error, Files, Result};
 
+/// Twice the largest map.
+const MAX_STILL_PIXELS: usize = 2048 * 1024;
+
 /// An image with its transparency settled.
 pub(crate) struct Sheet {
     pub width: usize,
@@ -55,10 +58,21 @@ impl Sheet {
         Ok(Self { width: image.width, height: image.height, pixels, kept, index_0 })
     }
 
-    /// The first frame of a file, as a background or a bitmap shows it. The colour of its
-    /// [`index_0`](Self::index_0) pixels is the backdrop.
-    pub fn still(files: &mut Files, path: &Path, options: &Options) -> Result<Self> {
-        let art = Art::load(files, path)?;
+    /// The first frame of a file, as a background, a bitmap or a font shows it. The colour of its
+    /// [`index_0`](Self::index_0) pixels is the backdrop. `if_large` is the advice past the limit.
+    pub fn still(
+        files: &mut Files,
+        path: &Path,
+        options: &Options,
+        if_large: &str,
+    ) -> Result<Self> {
+        let art = Art::load_if(files, path, &|width, height| {
+            if width * height <= MAX_STILL_PIXELS {
+                return Ok(());
+            }
+            let problem = format!("is {width}×{height} pixels; the limit is as many as 2048×1024");
+            Err(Error::new(path, problem).advice(if_large))
+        })?;
         if art.frames.len() > 1 {
             let problem = format!("has {} frames; only the first is used", art.frames.len());
             files.warn(Error::new(path, problem));

@@ -12,7 +12,7 @@ mod render;
 use std::path::Path;
 
 use crate::art::{Art, Frame, Tag};
-use crate::image::MAX_PIXELS;
+use crate::image::{Admit, MAX_PIXELS};
 use crate::{Error, Files, Result};
 
 const FORMAT: &str = "Aseprite file";
@@ -24,11 +24,11 @@ pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xE0, 0xA5])
 }
 
-pub fn decode(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Art> {
+pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Art> {
     let unreadable = |cause| Error::unreadable(path, FORMAT, cause);
     let document = parse::parse(bytes).map_err(unreadable)?;
     let (width, height, count) = (document.width, document.height, document.frames.len());
-    crate::image::check_size(path, width, height)?;
+    crate::image::check_size(path, width, height, admit)?;
     if width * height * count > MAX_PIXELS {
         let problem =
             format!("has {count} frames of {width}×{height} pixels; the limit is 4096×4096 in all");

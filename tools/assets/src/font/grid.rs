@@ -24,7 +24,8 @@ pub(super) fn read(
     }
     // Index 0 is as likely to be the ink: editors put black first in an image of two colours.
     let transparent = options.transparent.or(Some(Transparent::Nothing));
-    let mut sheet = Sheet::still(files, path, &art::Options { transparent, ..Default::default() })?;
+    let colors = art::Options { transparent, ..Default::default() };
+    let mut sheet = Sheet::still(files, path, &colors, "split it")?;
     if options.transparent.is_none() && !sheet.pixels.contains(&CLEAR) {
         let paper = sheet.pixels[0];
         sheet.pixels.iter_mut().filter(|pixel| **pixel == paper).for_each(|pixel| *pixel = CLEAR);

@@ -7,28 +7,29 @@ use ::image::ImageDecoder;
 use ::image::codecs::bmp::BmpDecoder;
 use png::Transformations;
 
-use super::{Image, Indexed, Rgba, check_size};
+use super::{Admit, Image, Indexed, Rgba, check_size};
 use crate::{Error, Files, Result, guard};
 
 const PNG: &str = "PNG image";
 const BMP: &str = "BMP image";
 
-pub fn decode(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Image> {
+pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Image> {
     match bytes {
-        [0x89, b'P', b'N', b'G', ..] => guard(path, PNG, || png(files, path, bytes)),
-        [b'B', b'M', ..] => guard(path, BMP, || bmp(path, bytes)),
-        _ => Err(Error::new(path, "is not a PNG or BMP image").advice("save it as PNG")),
+        [0x89, b'P', b'N', b'G', ..] => guard(path, PNG, || png(files, path, bytes, admit)),
+        [b'B', b'M', ..] => guard(path, BMP, || bmp(path, bytes, admit)),
+        [] => Err(Error::unreadable(path, "image", "it is empty")),
+        _ => Err(Error::new(path, "is not a PNG, BMP or Aseprite image").advice("save it as PNG")),
     }
 }
 
-fn png(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Image> {
+fn png(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Image> {
     let failed = |cause| Error::unreadable(path, PNG, cause);
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let header = decoder.read_header_info().map_err(failed)?;
     let (width, height) = (header.width as usize, header.height as usize);
-    check_size(path, width, height)?;
+    check_size(path, width, height, admit)?;
     let is_indexed = header.color_type == png::ColorType::Indexed;
     if !is_indexed {
         decoder.set_transformations(Transformations::normalize_to_color8());
@@ -54,11 +55,11 @@ fn png(files: &mut Files, path: &Path, bytes: &[u8]) -> Result<Image> {
     indexed(path, width, Indexed { palette, indices, has_transparency: info.trns.is_some() })
 }
 
-fn bmp(path: &Path, bytes: &[u8]) -> Result<Image> {
+fn bmp(path: &Path, bytes: &[u8], admit: Admit) -> Result<Image> {
     let failed = |cause| Error::unreadable(path, BMP, cause);
     let header = BmpDecoder::new(Cursor::new(bytes)).map_err(failed)?;
     let (width, height) = (header.dimensions().0 as usize, header.dimensions().1 as usize);
-    check_size(path, width, height)?;
+    check_size(path, width, height, admit)?;
     let channels = usize::from(header.color_type().channel_count());
     let read = |bytes: &[u8]| {
         let mut samples = vec![0; width * height * channels];

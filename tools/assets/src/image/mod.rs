@@ -68,7 +68,7 @@ impl Image {
     /// Reads a PNG or BMP file, whatever its name ends in.
     pub fn load(files: &mut Files, path: &Path) -> Result<Self> {
         let bytes = files.read(path)?;
-        decode(files, path, &bytes)
+        decode(files, path, &bytes, &|_, _| Ok(()))
     }
 
     /// The image as a PNG file.
@@ -128,11 +128,15 @@ pub(crate) fn png_writer(
     encoder.write_header()
 }
 
-/// Refuses a size past [`MAX_PIXELS`], or of no pixels. Call it before allocating.
-pub fn check_size(path: &Path, width: usize, height: usize) -> Result<()> {
+/// Judges a width and a height from a file's header. Macros run unoptimised, so decoding a large
+/// image only to refuse it would take many seconds.
+pub(crate) type Admit<'a> = &'a dyn Fn(usize, usize) -> Result<()>;
+
+/// Refuses a size past [`MAX_PIXELS`], of no pixels, or that `admit` does. Call it before allocating.
+pub(crate) fn check_size(path: &Path, width: usize, height: usize, admit: Admit) -> Result<()> {
     match width.saturating_mul(height) {
         0 => Err(Error::new(path, format!("is {width}×{height} pixels")).advice("draw something")),
-        1..=MAX_PIXELS => Ok(()),
+        1..=MAX_PIXELS => admit(width, height),
         _ => {
             let problem = format!("is {width}×{height} pixels; the limit is as many as 4096×4096");
             Err(Error::new(path, problem).advice("split it"))

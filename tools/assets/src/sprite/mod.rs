@@ -15,7 +15,7 @@ use crate::{Error, Files, Result};
 const SPRITE_VRAM: usize = 32 * 1024;
 const MAX_PARTS: usize = 128;
 const MAX_PICTURES: usize = 4096;
-const MAX_SIDE: usize = 4096;
+const MAX_SIDE: usize = 1024;
 
 /// Pictures, their tiles and colours, and animations.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,8 +77,9 @@ impl SpriteSheet {
         options: &Options,
         size: Option<(usize, usize)>,
     ) -> Result<Self> {
-        let art = Art::load(files, path)?;
-        let (size, grid) = layout(path, &art, size)?;
+        let art = Art::load_if(files, path, &|x, y| layout(path, (x, y), 1, size).map(drop))?;
+        let Image { width, height, .. } = art.frames[0].image;
+        let (size, grid) = layout(path, (width, height), art.frames.len(), size)?;
         let mut sheets = Vec::new();
         for frame in &art.frames {
             sheets.push(Sheet::new(files, path, &frame.image, options)?);
@@ -157,8 +158,12 @@ impl SpriteSheet {
 type Size = (usize, usize);
 
 /// The size of a picture, and how many there are across and down each frame.
-fn layout(path: &Path, art: &Art, size: Option<Size>) -> Result<(Size, Size)> {
-    let Image { width, height, .. } = art.frames[0].image;
+fn layout(
+    path: &Path,
+    (width, height): Size,
+    frames: usize,
+    size: Option<Size>,
+) -> Result<(Size, Size)> {
     let size = size.unwrap_or((width, height));
     let refuse = |problem: String, advice| Err(Error::new(path, problem).advice(advice));
     if !width.is_multiple_of(size.0) || !height.is_multiple_of(size.1) {
@@ -169,12 +174,15 @@ fn layout(path: &Path, art: &Art, size: Option<Size>) -> Result<(Size, Size)> {
         return refuse(problem, "change `size`, or crop it");
     }
     let grid = (width / size.0, height / size.1);
-    if art.frames.len() > 1 && grid != (1, 1) {
+    if frames > 1 && grid != (1, 1) {
         refuse("has frames, which are its pictures".into(), "remove `size`")
-    } else if art.frames.len() * grid.0 * grid.1 > MAX_PICTURES {
+    } else if frames * grid.0 * grid.1 > MAX_PICTURES {
         refuse(format!("has over {MAX_PICTURES} pictures"), "split it")
     } else if size.0.max(size.1) > MAX_SIDE {
-        refuse(format!("has pictures over {MAX_SIDE} pixels on a side"), "give a smaller `size`")
+        refuse(
+            format!("has pictures over {MAX_SIDE} pixels on a side"),
+            "give the `size` of one picture, or scale it down",
+        )
     } else {
         Ok((size, grid))
     }

@@ -67,6 +67,12 @@ impl Include {
         converter: impl FnOnce(&mut Files, &std::path::Path) -> vblank_assets::Result<T>,
     ) -> Result<T> {
         self.options.refuse_rest()?;
+        if self.path.try_exists().is_ok_and(|exists| !exists) {
+            // `include_bytes!` counts from the source file, and many will expect the same.
+            let error = vblank_assets::Error::new(&self.path, "is not there")
+                .advice("paths count from the folder of Cargo.toml");
+            return Err(self.error(error.relative_to(&root())));
+        }
         let converted = converter(&mut self.files, &self.path);
         converted.map_err(|error| self.error(error.relative_to(&root())))
     }

@@ -144,7 +144,8 @@ fn what_is_approximated_is_said_once() {
 #[test]
 fn what_is_no_image_is_refused_by_name() {
     let mut file = File::new(b"version 1\noid sha256:0");
-    assert_refused(file.art(), "art is not a PNG or BMP image: save it as PNG");
+    assert_refused(file.art(), "art is not a PNG, BMP or Aseprite image: save it as PNG");
+    assert_refused(File::new(b"").art(), "art is not a readable image (it is empty)");
     fs::File::create(&file.path).unwrap().set_len((64 << 20) + 1).unwrap();
     assert_refused(file.art(), "the limit is 64 MiB");
     fs::remove_file(&file.path).unwrap();
@@ -169,6 +170,22 @@ fn a_size_past_the_limit_is_refused_from_the_header() {
     assert_refused(File::new(&aseprite).art(), expected);
     aseprite[8] = 0;
     assert_refused(File::new(&aseprite).art(), "has 3 frames of 4096×4096 pixels");
+}
+
+#[test]
+fn a_size_too_large_for_its_use_is_refused_from_the_header() {
+    let mut png = Vec::new();
+    drop(png::Encoder::new(&mut png, 2048, 1032).write_header().unwrap());
+    let mut aseprite = fixture("hero.aseprite");
+    aseprite[8..12].copy_from_slice(&[0, 8, 8, 4]);
+    for bytes in [png, bmp([2048, 1032], 24, 0, &[], &[], &[]), aseprite] {
+        let mut file = File::new(&bytes);
+        let expected = "is 2048×1032 pixels; the limit is as many as 2048×1024";
+        assert_refused(file.background(AUTOMATIC), expected);
+        assert_refused(file.bitmap(AUTOMATIC), expected);
+        assert_refused(file.sprite(AUTOMATIC, None), "has pictures over 1024 pixels on a side");
+        assert_refused(file.sprite(AUTOMATIC, Some((8, 8))), "has over 4096 pictures");
+    }
 }
 
 proptest! {

@@ -60,11 +60,11 @@ fn the_limits_of_a_sheet() {
     assert_eq!(solid(256, 256).sprite(AUTOMATIC, None).unwrap().tiles.len(), 8 * 1024);
     let expected = "picture 0 needs 33792 bytes of VRAM; sprites have 32768";
     assert_refused(solid(256, 264).sprite(AUTOMATIC, None), expected);
-    let mut dots = File::of(&image(2080, 33, |x, y| if x % 32 + y % 32 == 0 { 1 } else { CLEAR }));
+    let mut dots = File::of(&image(416, 320, |x, y| if x % 32 + y % 32 == 0 { 1 } else { CLEAR }));
     assert_refused(dots.sprite(AUTOMATIC, None), "needs 130 sprites; the console has 128");
     assert_refused(solid(40, 16).sprite(AUTOMATIC, Some((16, 16))), "not whole pictures of 16×16");
     assert_refused(solid(65, 64).sprite(AUTOMATIC, Some((1, 1))), "has over 4096 pictures");
-    assert_refused(solid(4097, 1).sprite(AUTOMATIC, None), "over 4096 pixels on a side");
+    assert_refused(solid(1025, 1).sprite(AUTOMATIC, None), "over 1024 pixels on a side");
     let mut colorful = File::of(&image(16, 8, |x, _| x as Pixel));
     assert_refused(
         colorful.sprite(&depth(Depth::Colors16), None),
