@@ -57,9 +57,10 @@ fn surface_rows(water_line: usize) -> impl Iterator<Item = (usize, usize)> {
 #[vblank::entry]
 fn main(mut gba: Gba) -> Result<(), Error> {
     let display = &mut gba.display;
-    let ruins = Background::load(display, &RUINS)?;
+    let mut ruins = Background::load(display, &RUINS)?;
     let mut sea = Background::load(display, &SEA)?;
     let mut sun = Background::load(display, &SUN)?;
+    ruins.set_priority(Priority::Front);
     sea.set_priority(Priority::Far);
     sun.set_priority(Priority::Back);
     let fish = Sprite::load(display, &FISH)?;

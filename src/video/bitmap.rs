@@ -14,7 +14,7 @@ use super::layers::{Kind, Slot};
 use super::queue::store_byte;
 use super::registers::registers;
 use super::vram::{UNIT, Vram};
-use super::{BitmapImage, Color, Display, Layers, Priority, VideoError};
+use super::{BitmapImage, Color, Display, Layers, Palette, Plane, Priority, VideoError};
 use crate::hw::block::{copy_halfwords, fill_halfwords};
 use crate::hw::mmio::DISPCNT;
 use crate::math::{BgAffine, Rect, Vec2, vec2};
@@ -116,6 +116,8 @@ pub struct Bitmap<M> {
     page: usize,
     /// The number of the commit that shows `page`, after which drawing moves to the other.
     flip_at: Option<u32>,
+    /// The colours of a loaded image.
+    palette: Option<Palette>,
     mode: PhantomData<M>,
 }
 
@@ -134,7 +136,36 @@ impl<M: Mode> Bitmap<M> {
         let vram = Vram::take(display.main, &both_pages, VideoError::VramTaken)?;
         vram.fill(0);
         registers(display.main).change(DISPCNT, 0, 1 << 4, 0);
-        Ok(Self { slot, vram, page: (M::NUMBER != 3).into(), flip_at: None, mode: PhantomData })
+        let page = (M::NUMBER != 3).into();
+        Ok(Self { slot, vram, page, flip_at: None, palette: None, mode: PhantomData })
+    }
+
+    /// Shows `image` in the top left corner. In mode 4 this also loads its colours, and makes the
+    /// first the backdrop. With two pages, it lies on one only, and that has been flipped to.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new) and [`draw`](Self::draw), or if the entries for its colours are in use.
+    pub fn load(display: &mut Display, image: &BitmapImage) -> Result<Self, VideoError> {
+        Self::words_to_clip(image, vec2(0, 0))?;
+        let colors = image.colors();
+        let load_colors = || Palette::load_at(display, Plane::Backgrounds, 0, colors);
+        let palette = Self::INDEXED.then(load_colors).transpose()?;
+        let mut bitmap = Self { palette, ..Self::new(display)? };
+        bitmap.draw(image, vec2(0, 0))?;
+        if M::NUMBER != 3 {
+            bitmap.show_drawing_page();
+        }
+        if let Some(&backdrop) = colors.first() {
+            display.set_backdrop(backdrop);
+        }
+        Ok(bitmap)
+    }
+
+    /// The colours that [`load`](Self::load) loaded, in mode 4.
+    #[must_use]
+    pub fn palette(&self) -> Option<&Palette> {
+        self.palette.as_ref()
     }
 
     /// Its layer, for windows, blending and hiding it.
@@ -168,22 +199,19 @@ impl<M: Mode> Bitmap<M> {
         self.fill_bits(area, pixel.bits());
     }
 
-    /// Copies `image`, with its corner at `position`. Its colours are the game's to load.
+    /// Copies `image`, with its corner at `position`. In mode 4 its colours are the game's to load,
+    /// with [`Palette::load_at`] entry 0.
     ///
     /// # Errors
     ///
     /// If its pixels are of another mode, or are compressed and do not cover the bitmap exactly.
     pub fn draw(&mut self, image: &BitmapImage, position: Vec2<i32>) -> Result<(), VideoError> {
-        if image.colors().is_empty() == Self::INDEXED {
-            return Err(VideoError::WrongPixels);
-        }
-        let size = image.size();
-        if size == M::SIZE && position == vec2(0, 0) {
+        let Some(words) = Self::words_to_clip(image, position)? else {
             // SAFETY: the pixels are exactly one page.
             unsafe { image.pixels().write_to(self.address(position) as _) };
             return Ok(());
-        }
-        let words = image.pixels().words().ok_or(VideoError::Compressed)?;
+        };
+        let size = image.size();
         let area = Self::clip(Rect::new(position.x, position.y, size.x, size.y));
         for y in area.y..area.bottom() {
             let first = ((y - position.y) * size.x + area.x - position.x) as usize;
@@ -201,6 +229,20 @@ impl<M: Mode> Bitmap<M> {
         Ok(())
     }
 
+    /// The pixels of `image`, or `None` if at `position` they are exactly one page.
+    fn words_to_clip(
+        image: &BitmapImage,
+        position: Vec2<i32>,
+    ) -> Result<Option<&'static [u32]>, VideoError> {
+        if image.colors().is_empty() == Self::INDEXED {
+            Err(VideoError::WrongPixels)
+        } else if image.size() == M::SIZE && position == vec2(0, 0) {
+            Ok(None)
+        } else {
+            image.pixels().words().map(Some).ok_or(VideoError::Compressed)
+        }
+    }
+
     fn clip(area: Rect<i32>) -> Rect<i32> {
         area.intersection(Rect::new(0, 0, M::SIZE.x, M::SIZE.y)).unwrap_or_default()
     }
@@ -210,6 +252,12 @@ impl<M: Mode> Bitmap<M> {
             (self.page, self.flip_at) = (self.page ^ 1, None);
         }
         self.page
+    }
+
+    fn show_drawing_page(&mut self) {
+        let (page, main) = (self.drawing_page() as u16, self.vram.main);
+        registers(main).change(DISPCNT, 0, 1 << 4, page << 4);
+        self.flip_at = Some(FRAMES.log.get(main).commits.get());
     }
 
     fn address(&mut self, position: Vec2<i32>) -> usize {
@@ -264,9 +312,7 @@ impl<M: Mode> Bitmap<M> {
 impl<M: Paged> Bitmap<M> {
     /// Shows the page being drawn at the next commit. After that, drawing goes to the other page.
     pub fn flip(&mut self) {
-        let (page, main) = (self.drawing_page() as u16, self.vram.main);
-        registers(main).change(DISPCNT, 0, 1 << 4, page << 4);
-        self.flip_at = Some(FRAMES.log.get(main).commits.get());
+        self.show_drawing_page();
     }
 }
 

@@ -80,7 +80,9 @@ impl fmt::Display for VideoError {
                 "wrong palette: use one of this plane that is large enough, starting on a bank, \
                  or at 0 for 256 colours",
             ),
-            Self::WrongPixels => f.write_str("mode 4 takes indexed pictures, 3 and 5 direct ones"),
+            Self::WrongPixels => {
+                f.write_str("mode 4 takes pictures of `colors = 256`, and 3 and 5 others")
+            }
             Self::Compressed => f.write_str("these pixels must not be compressed: remove `lz77`"),
         }
     }

@@ -53,12 +53,15 @@ impl Not for Layers {
 /// backgrounds in front of affine ones, and earlier ones in front of later ones, except that a new
 /// background takes the place of one that was dropped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[allow(missing_docs)]
 pub enum Priority {
+    /// Where sprites and texts start.
     #[default]
     Front,
+    /// Where backgrounds and bitmaps start.
     Near,
+    /// Between those and rooms.
     Far,
+    /// Where the layers of a room start.
     Back,
 }
 
@@ -168,7 +171,7 @@ impl Slot {
         let index = in_use.free_layer(kind).ok_or(VideoError::NoLayer)?;
         let slot = Self { main, index: index as u8 };
         slot.change_use(in_use.with(kind, index), true);
-        slot.set_control(!0, 0);
+        slot.set_control(!0, Priority::Near as u16);
         match kind {
             Kind::Regular => slot.set_scroll(0, 0),
             _ => slot.set_affine(BgAffine::IDENTITY),

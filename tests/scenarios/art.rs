@@ -2,7 +2,7 @@
 
 use vblank::prelude::*;
 use vblank::video::bitmap::{Mode3, Mode4};
-use vblank::video::{AffineBackground, Bitmap, BitmapImage};
+use vblank::video::{AffineBackground, Bitmap, BitmapImage, VideoError};
 use vblank::{include_bitmap, include_colors};
 
 const BANKS: Image = include_background!("tests/assets/art/banks.png");
@@ -51,19 +51,39 @@ fn screen_as_tiles(gba: Gba) -> Result<(), Error> {
 #[vblank::test]
 fn screen_in_mode_3(mut gba: Gba) -> Result<(), Error> {
     static SCREEN: BitmapImage = include_bitmap!("tests/assets/art/screen.png", lz77);
-    let mut bitmap = Bitmap::<Mode3>::new(&mut gba.display)?;
-    bitmap.draw(&SCREEN, vec2(0, 0))?;
+    let _bitmap = Bitmap::<Mode3>::load(&mut gba.display, &SCREEN)?;
     hold(&mut gba.display)
 }
 
 #[vblank::test]
 fn screen_in_mode_4(mut gba: Gba) -> Result<(), Error> {
     static SCREEN: BitmapImage = include_bitmap!("tests/assets/art/screen.png", lz77, colors = 256);
-    let _palette = Palette::load_at(&mut gba.display, Plane::Backgrounds, 0, SCREEN.colors())?;
-    let mut bitmap = Bitmap::<Mode4>::new(&mut gba.display)?;
-    bitmap.draw(&SCREEN, vec2(0, 0))?;
-    bitmap.flip();
+    assert_eq!(
+        Bitmap::<Mode3>::load(&mut gba.display, &SCREEN).err(),
+        Some(VideoError::WrongPixels)
+    );
+    let bitmap = Bitmap::<Mode4>::load(&mut gba.display, &SCREEN)?;
+    assert_eq!(bitmap.palette().map(Palette::count), Some(SCREEN.colors().len()));
     hold(&mut gba.display)
+}
+
+#[vblank::test]
+fn screen_in_mode_4_with_its_indices(mut gba: Gba) -> Result<(), Error> {
+    let screen = include_bitmap!("tests/assets/art/screen.png", keep_indices);
+    let _bitmap = Bitmap::<Mode4>::load(&mut gba.display, &screen)?;
+    hold(&mut gba.display)
+}
+
+/// A red box of 16×8 pixels in the corner, made after the picture that it should cover.
+#[vblank::test]
+fn text_over_a_screen(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let _screen =
+        Background::load(display, &include_background!("tests/assets/art/screen.png", lz77))?;
+    let red = Palette::load(display, Plane::Backgrounds, &[Color::RED; 2])?;
+    let _text =
+        Text::new(display, Rect::new(0, 0, 2, 1), Style::new(&FONT).palette(&red).paper(1))?;
+    hold(display)
 }
 
 /// Each picture of the hero loaded, then compressed and mirrored, then streamed, side by side.

@@ -7,7 +7,7 @@ use crate::video::layers::{Kind, Slot};
 use crate::video::palette::Plane;
 use crate::video::queue::{self, Area, QueueFull, store_byte};
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
-use crate::video::{Cell, Depth, Display, Image, Palette, Tiles, VideoError};
+use crate::video::{Cell, Depth, Display, Image, Palette, Priority, Tiles, VideoError};
 
 /// The step between the places where a map can start, in units of VRAM.
 const SCREENBLOCK: u32 = 64;
@@ -59,10 +59,8 @@ impl Map {
         };
         let screenblock = (vram.start() / SCREENBLOCK) as u16;
         let depth = tiles.depth() as u16;
-        slot.set_control(
-            !0,
-            tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14,
-        );
+        let layout = tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14;
+        slot.set_control(!0, layout | Priority::Near as u16);
         let offset = tiles.first() | bank << 12;
         Ok(Self {
             slot,

@@ -39,6 +39,7 @@ fn owners(main: Main) -> RefMut<'static, Allocator> {
 /// A clone shares them on purpose, and the last to be dropped frees them. Indices count from the
 /// palette's own first entry.
 #[derive(Debug)]
+#[must_use = "dropping it frees the entries for other colours"]
 pub struct Palette {
     main: Main,
     /// Of all 512 entries.
@@ -47,7 +48,8 @@ pub struct Palette {
 }
 
 impl Palette {
-    /// Loads `colors` into as many whole banks of 16 as they need.
+    /// Loads `colors` into as many whole banks of 16 as they need, wherever those are free: for
+    /// art of 16 colours. Art of 256 needs [`load_at`](Self::load_at).
     ///
     /// # Errors
     ///

@@ -8,7 +8,9 @@ use crate::video::background::MapSize;
 use crate::video::queue::{self, Area};
 use crate::video::sprite::Placed;
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
-use crate::video::{Background, Depth, Display, Palette, Plane, Sprite, Tiles, VideoError};
+use crate::video::{
+    Background, Depth, Display, Palette, Plane, Priority, Sprite, Tiles, VideoError,
+};
 
 /// The cells of a background that a text has taken. Dropping it gives those that still show the
 /// text the background's first tile.
@@ -50,7 +52,7 @@ unsafe fn page_of_cells(display: &Display, address: usize, area: Rect<i32>, styl
 }
 
 impl Text<Background> {
-    /// An empty text over `area`, in cells, on a background of its own.
+    /// An empty text over `area`, in cells, on a background of its own at [`Priority::Front`].
     ///
     /// # Errors
     ///
@@ -62,7 +64,8 @@ impl Text<Background> {
     ) -> Result<Self, TextError> {
         let tiles = Tiles::new(display, Depth::Colors16, 1 + count_cells(area)?)?;
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
-        let background = Background::new(display, &tiles, &palette, MapSize::Small)?;
+        let mut background = Background::new(display, &tiles, &palette, MapSize::Small)?;
+        background.set_priority(Priority::Front);
         let mut entry = background.map.offset;
         for x in 0..area.width {
             for y in 0..area.height {

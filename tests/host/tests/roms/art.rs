@@ -31,9 +31,23 @@ fn a_background_in_banks_in_256_colours_compressed_or_affine() {
 #[test]
 fn an_indexed_screen_shows_index_0_too() {
     let screen = &frames("screen.png")[0];
-    for name in ["screen_as_tiles", "screen_in_mode_3", "screen_in_mode_4"] {
+    for name in [
+        "screen_as_tiles",
+        "screen_in_mode_3",
+        "screen_in_mode_4",
+        "screen_in_mode_4_with_its_indices",
+    ] {
         assert_shows(name, |x, y| screen.pixel(x, y));
     }
+}
+
+#[test]
+fn a_text_is_in_front_of_an_earlier_background() {
+    let screen = &frames("screen.png")[0];
+    assert_shows(
+        "text_over_a_screen",
+        |x, y| if x < 16 && y < 8 { 31 } else { screen.pixel(x, y) },
+    );
 }
 
 #[test]
