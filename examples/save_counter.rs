@@ -36,7 +36,9 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     let (mut record, greeting) = match slots.load(0) {
         Ok(record) => (record, Greeting::WelcomeBack),
         Err(SaveError::Blank) => (Record::default(), Greeting::New),
-        Err(_) => (Record::default(), Greeting::Damaged),
+        Err(SaveError::Corrupt) => (Record::default(), Greeting::Damaged),
+        // Any other save is whole, and storing would lose it.
+        Err(error) => return Err(error.into()),
     };
     record.boots = record.boots.saturating_add(1);
     slots.store(0, &record)?;
