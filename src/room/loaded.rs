@@ -166,7 +166,6 @@ impl Room {
     }
 
     /// Its colours.
-    #[must_use]
     pub fn palette(&self) -> &Palette {
         &self.front().map.palette
     }

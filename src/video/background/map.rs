@@ -232,7 +232,6 @@ macro_rules! common_methods {
         }
 
         /// Its colours.
-        #[must_use]
         pub fn palette(&self) -> &Palette {
             &self.map.palette
         }

@@ -167,7 +167,6 @@ impl Sprite {
     }
 
     /// Its colours.
-    #[must_use]
     pub fn palette(&self) -> &Palette {
         &self.palette
     }

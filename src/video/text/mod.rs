@@ -108,7 +108,6 @@ impl<S> Text<S> {
     }
 
     /// Its colours.
-    #[must_use]
     pub fn palette(&self) -> &Palette {
         &self.palette
     }
