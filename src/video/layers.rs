@@ -79,6 +79,11 @@ pub(super) fn existing(main: Main, layers: Layers) -> Layers {
 }
 
 #[inline]
+pub(super) fn is_affine(main: Main, layer: Layers) -> bool {
+    layer.0 & IN_USE.get(main).get().affine != 0
+}
+
+#[inline]
 fn set_visible(main: Main, layers: Layers, visible: bool) {
     registers(main).change(DISPCNT, 0, layers.enable_bits(), if visible { !0 } else { 0 });
 }

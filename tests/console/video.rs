@@ -1,7 +1,7 @@
 //! Each capacity of the video system at its limit, and one past it.
 
 use vblank::hw::mmio::{self, VCOUNT};
-use vblank::math::{Fixed16, Matrix, Rng};
+use vblank::math::{BgAffine, Fixed16, Matrix, Rng};
 use vblank::prelude::*;
 use vblank::room::{Metatile, Metatiles, RoomLayer};
 use vblank::rt::irq::{self, Atomic, Interrupt};
@@ -83,7 +83,7 @@ fn the_seventeenth_bank_is_refused_until_the_last_owner_of_one_goes(
     drop(first);
     assert_eq!(load().err(), Some(VideoError::Colors(16)));
     drop(shared);
-    load()?;
+    drop(load()?);
     Ok(())
 }
 
@@ -262,6 +262,56 @@ fn the_latest_value_given_to_a_split_shows(mut gba: Gba) -> Result<(), Error> {
         split.set_colors(&palette, some.start, &expected[some])?;
         assert_eq!(colors_shown(display), expected);
     }
+    Ok(())
+}
+
+#[vblank::test]
+fn raster_effects_end_with_their_palette_and_no_other(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let load = |display: &mut Display, first| {
+        Palette::load_at(display, Plane::Sprites, first, &[Color::RED; 2])
+    };
+    let (freed, kept) = (load(display, 0)?, load(display, 2)?);
+    let mut split = Split::new(display, 50)?;
+    let mut paint = |palette, lines| -> Result<_, Error> {
+        let mut effect = PerLine::new(display, Target::color(palette, 0), lines)?;
+        effect.redraw(|lines| lines.fill(Color::GREEN));
+        split.set_colors(palette, 1, &[Color::BLUE])?;
+        Ok(effect)
+    };
+    let (ended, _running) = (paint(&freed, &TABLES[0])?, paint(&kept, &TABLES[1])?);
+    let shared = freed.clone();
+    drop(freed);
+    assert_eq!(colors_shown(display), [Color::GREEN, Color::BLUE, Color::GREEN, Color::BLUE]);
+    drop(shared);
+    let _next = load(display, 0)?;
+    assert_eq!(colors_shown(display), [Color::RED, Color::RED, Color::GREEN, Color::BLUE]);
+    drop(ended);
+    assert_eq!(colors_shown(display), [Color::RED, Color::RED, Color::GREEN, Color::BLUE]);
+
+    let from_the_backdrop = Palette::load_at(display, Plane::Backgrounds, 0, &[Color::RED; 2])?;
+    let _sky = PerLine::new(display, Target::BACKDROP, &TABLES[0])?;
+    drop(from_the_backdrop);
+    colors_shown::<0>(display);
+    assert_eq!(mmio::BG_PALETTE.index(0).read(), Color::GREEN);
+    Ok(())
+}
+
+#[vblank::test]
+fn a_target_of_the_other_kind_of_background_is_refused(mut gba: Gba) -> Result<(), Error> {
+    static SCROLL: Lines<i16> = Lines::new();
+    let display = &mut gba.display;
+    let (flat, _) = regular(display, MapSize::Large)?;
+    let colors = Palette::load_at(display, Plane::Backgrounds, 0, &[Color::RED])?;
+    let tile = Tiles::new(display, Depth::Colors256, 1)?;
+    let turning = AffineBackground::new(display, &tile, &colors, AffineSize::Cells32)?;
+    let (mut split, wrong) = (Split::new(display, 50)?, Some(RasterError::WrongLayer));
+    assert_eq!(PerLine::new(display, Target::scroll_x(turning.layer()), &SCROLL).err(), wrong);
+    assert_eq!(split.set(Target::scroll_y(turning.layer()), 1).err(), wrong);
+    assert_eq!(split.set(Target::scroll(turning.layer()), vec2(1, 1)).err(), wrong);
+    assert_eq!(split.set(Target::transform(flat.layer()), BgAffine::IDENTITY).err(), wrong);
+    split.set(Target::transform(turning.layer()), BgAffine::IDENTITY)?;
+    drop(PerLine::new(display, Target::scroll_x(flat.layer()), &SCROLL)?);
     Ok(())
 }
 

@@ -6,7 +6,7 @@
 mod effects;
 mod shadow;
 
-use core::cell::{RefCell, RefMut};
+use core::cell::{Cell, RefCell, RefMut};
 use core::ops::Range;
 
 pub use effects::Flash;
@@ -34,10 +34,15 @@ fn owners(main: Main) -> RefMut<'static, Allocator> {
     OWNERS.get(main).borrow_mut()
 }
 
+type EndEffects = fn(Main, Range<u16>);
+
+/// Ends the raster effects on some entries. It is set by the first, so other games do not link it.
+pub(super) static END_RASTER: MainOnly<Cell<Option<EndEffects>>> = MainOnly::new(Cell::new(None));
+
 /// Some entries of a plane, owned, so that nothing else changes colour with them.
 ///
-/// A clone shares them on purpose, and the last to be dropped frees them. Indices count from the
-/// palette's own first entry.
+/// A clone shares them on purpose. The last to be dropped frees them and ends the effects on them,
+/// raster effects too. Indices count from the palette's own first entry.
 #[derive(Debug)]
 #[must_use = "dropping it frees the entries for other colours"]
 pub struct Palette {
@@ -249,7 +254,11 @@ impl Drop for Palette {
         let mut owners = owners(self.main);
         if owners.add_owners(self.start.into(), -1) == 0 {
             owners.sweep();
-            shadow::end_effects(self.main, self.start..self.start + self.len);
+            let entries = self.start..self.start + self.len;
+            shadow::end_effects(self.main, entries.clone());
+            if let Some(end_raster) = END_RASTER.get(self.main).get() {
+                end_raster(self.main, entries);
+            }
         }
     }
 }

@@ -10,6 +10,8 @@ pub enum RasterError {
     TargetTaken(u32),
     /// Another effect is using these [`Lines`](super::Lines).
     LinesTaken,
+    /// The target is the scroll of an affine background, or the transform of a regular one.
+    WrongLayer,
     /// The writes after some line could take this many of HBlank's 224 cycles.
     TooSlow(u32),
     /// Four splits exist.
@@ -25,6 +27,9 @@ impl fmt::Display for RasterError {
                 write!(f, "another raster effect writes {address:#010x}: merge the two, or drop it")
             }
             Self::LinesTaken => f.write_str("another effect uses these Lines: give each its own"),
+            Self::WrongLayer => {
+                f.write_str("scroll a regular background, and transform an affine one")
+            }
             Self::TooSlow(cycles) => write!(
                 f,
                 "these raster effects need {cycles} cycles and HBlank has 224: drop one, move \

@@ -3,6 +3,7 @@
 use core::cell::{Cell, UnsafeCell};
 use core::fmt;
 use core::mem::MaybeUninit;
+use core::ops::Range;
 
 use super::budget::Budget;
 use super::engine::{self, Transport};
@@ -134,9 +135,22 @@ fn remove(main: Main, table: &Table) {
     while let Some(other) = link.get().filter(|&other| !core::ptr::eq(other, table)) {
         link = &other.next;
     }
+    // A table that has left the list has no `next`, so the list's end stays as it is.
     link.set(table.next.get());
     if let Some(offset) = table.target.take().checked_sub(PALETTE) {
         palette::restore(main, offset / 2);
+    }
+}
+
+/// Takes the effects on `addresses` out of the list. Their tables stay taken until dropped.
+pub(super) fn end_effects_on(main: Main, addresses: &Range<usize>) {
+    let mut link = tables(main);
+    while let Some(table) = link.get() {
+        if addresses.contains(&table.target.get()) {
+            link.set(table.next.take());
+        } else {
+            link = &table.next;
+        }
     }
 }
 
@@ -153,7 +167,8 @@ impl<T: Value> PerLine<T> {
     ///
     /// # Errors
     ///
-    /// If another effect has `target` or `lines`, or HBlank has no time left for this one.
+    /// If another effect has `target` or `lines`, if the target's background is of the other kind,
+    /// or if HBlank has no time left for this one.
     pub fn new(
         display: &mut Display,
         target: Target<T>,
@@ -169,7 +184,7 @@ impl<T: Value> PerLine<T> {
             table.bytes.set(size_of::<T>() as u8);
             table.transport.set(MaybeUninit::new(const { Transport::of(size_of::<T>()) }));
         }
-        insert(main, table, target.address)?;
+        insert(main, table, target.claim(main)?)?;
         Ok(Self { main, lines })
     }
 

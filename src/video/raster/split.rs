@@ -1,9 +1,10 @@
 //! Changes that hold from one line to the bottom of the screen.
 
 use core::cell::{Cell, Ref, RefCell};
+use core::ops::Range;
 
 use super::lines::{SPLIT_CHECK, budget};
-use super::target::PALETTE;
+use super::target::{PALETTE, end_effects_with_their_palette};
 use super::{RasterError, Target, Value, split_engine};
 use crate::rt::{Main, MainOnly};
 use crate::video::registers::IO;
@@ -54,6 +55,10 @@ static PLAN: MainOnly<RefCell<Plan>> = MainOnly::new(RefCell::new(Plan {
 
 pub(super) fn plan(main: Main) -> Ref<'static, Plan> {
     PLAN.get(main).borrow()
+}
+
+pub(super) fn end_writes_to(main: Main, addresses: &Range<usize>) {
+    PLAN.get(main).borrow_mut().remove(&|write| addresses.contains(&write.address));
 }
 
 impl Plan {
@@ -189,13 +194,15 @@ impl Split {
     ///
     /// # Errors
     ///
-    /// If a [`PerLine`](super::PerLine) has the target, or there is no time or room for the write.
+    /// If a [`PerLine`](super::PerLine) has the target, if its background is of the other kind, or
+    /// if there is no time or room for the write.
     pub fn set<T: Value>(&mut self, target: Target<T>, value: T) -> Result<(), RasterError> {
         // SAFETY: a `Value` is whole halfwords, without padding.
         let halfwords = unsafe {
             core::slice::from_raw_parts((&raw const value).cast::<u16>(), size_of::<T>() / 2)
         };
-        self.write(target.address, halfwords, if target.address == IO { WHOLE } else { 0 })
+        let address = target.claim(self.main)?;
+        self.write(address, halfwords, if address == IO { WHOLE } else { 0 })
     }
 
     /// Hides or shows layers. On a console, one that is turned on appears some three lines late:
@@ -209,7 +216,7 @@ impl Split {
         self.write(IO, &[if visible { bits } else { 0 }], bits)
     }
 
-    /// Changes the colours of `palette` from `first` on. The palette should outlive the split.
+    /// Changes the colours of `palette` from `first` on, until the palette is freed.
     ///
     /// # Errors
     ///
@@ -225,6 +232,7 @@ impl Split {
         first: usize,
         colors: &[Color],
     ) -> Result<(), RasterError> {
+        end_effects_with_their_palette(self.main);
         let (entry, colors) = palette.without_backdrop(first, colors);
         self.write(PALETTE + 2 * entry, bytemuck::cast_slice(colors), 0)
     }

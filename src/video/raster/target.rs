@@ -2,11 +2,13 @@
 
 use core::marker::PhantomData;
 
+use super::{RasterError, lines, split};
 use crate::hw::mmio::{self, Safe, VolAddress};
 use crate::hw::types;
 use crate::math::{BgAffine, Fixed, Fixed16, Vec2};
+use crate::rt::Main;
 use crate::video::registers::{END, IO};
-use crate::video::{Alpha, Color, Layers, Palette, Span, Window};
+use crate::video::{Alpha, Color, Layers, Palette, Span, Window, layers, palette};
 
 pub(super) const PALETTE: usize = mmio::BG_PALETTE.as_usize();
 
@@ -33,13 +35,28 @@ values!(types::WindowInside, types::WindowOutside);
 /// An effect on it overrides the usual setter, whose value comes back when the effect is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target<T> {
-    pub(super) address: usize,
+    address: usize,
+    /// The background whose scroll or transform it is, if it was named by one.
+    layer: Layers,
     value: PhantomData<T>,
 }
 
 impl<T: Value> Target<T> {
     const fn at(address: usize) -> Self {
-        Self { address, value: PhantomData }
+        Self { address, layer: Layers::NONE, value: PhantomData }
+    }
+
+    /// Readies it for an effect, and returns its address.
+    #[inline(always)]
+    pub(super) fn claim(self, main: Main) -> Result<usize, RasterError> {
+        let is_transform = size_of::<T>() == size_of::<BgAffine>();
+        if self.layer != Layers::NONE && layers::is_affine(main, self.layer) != is_transform {
+            return Err(RasterError::WrongLayer);
+        }
+        if self.address > PALETTE {
+            end_effects_with_their_palette(main);
+        }
+        Ok(self.address)
     }
 
     /// Any display register or palette entry of [`mmio`].
@@ -59,6 +76,17 @@ impl<T: Value> Target<T> {
     }
 }
 
+/// Keeps an effect from colouring the next owner of its entries.
+pub(super) fn end_effects_with_their_palette(main: Main) {
+    palette::END_RASTER.get(main).set(Some(|main, entries| {
+        // No palette owns the backdrop.
+        let address = |entry: u16| PALETTE + 2 * usize::from(entry.max(1));
+        let addresses = address(entries.start)..address(entries.end);
+        lines::end_effects_on(main, &addresses);
+        split::end_writes_to(main, &addresses);
+    }));
+}
+
 #[track_caller]
 const fn background(layer: Layers) -> usize {
     match layer.0 {
@@ -74,7 +102,7 @@ impl Target<Color> {
     /// The colour behind everything.
     pub const BACKDROP: Self = Self::at(PALETTE);
 
-    /// One entry of `palette`, which should outlive the effect.
+    /// One entry of `palette`. An effect on it ends when the palette is freed.
     ///
     /// # Panics
     ///
@@ -95,7 +123,7 @@ impl Target<i16> {
     #[must_use]
     #[track_caller]
     pub const fn scroll_x(layer: Layers) -> Self {
-        Self::at(Target::scroll(layer).address)
+        Self { layer, ..Self::at(Target::scroll(layer).address) }
     }
 
     /// A regular background's vertical scroll.
@@ -106,7 +134,7 @@ impl Target<i16> {
     #[must_use]
     #[track_caller]
     pub const fn scroll_y(layer: Layers) -> Self {
-        Self::at(Target::scroll(layer).address + 2)
+        Self { layer, ..Self::at(Target::scroll(layer).address + 2) }
     }
 }
 
@@ -119,7 +147,7 @@ impl Target<Vec2<i16>> {
     #[must_use]
     #[track_caller]
     pub const fn scroll(layer: Layers) -> Self {
-        Self::at(mmio::BG0HOFS.as_usize() + 4 * background(layer))
+        Self { layer, ..Self::at(mmio::BG0HOFS.as_usize() + 4 * background(layer)) }
     }
 }
 
@@ -129,12 +157,11 @@ impl Target<BgAffine> {
     ///
     /// # Panics
     ///
-    /// If `layer` is not one background that can be affine.
+    /// If `layer` is not one background.
     #[must_use]
     #[track_caller]
     pub const fn transform(layer: Layers) -> Self {
-        assert!(background(layer) >= 2, "give the `layer()` of an affine background");
-        Self::at(mmio::BG2PA.as_usize() + 16 * (background(layer) - 2))
+        Self { layer, ..Self::at(mmio::BG2PA.as_usize() + 16 * (background(layer) & 1)) }
     }
 }
 
