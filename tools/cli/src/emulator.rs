@@ -21,8 +21,8 @@ const MGBA: &[(&str, &[&str])] = &[
 ];
 
 /// Every level of the game's log, and of mGBA's own only warnings and worse: below those, it
-/// reports each BIOS call and DMA.
-const LOG: [&str; 4] = ["--log-level", "7", "-C", "logLevel.gba.debug=31"];
+/// reports each BIOS call and DMA. The Qt front end prints none of it unless told to.
+const LOG: [&str; 6] = ["--log-level", "7", "-C", "logLevel.gba.debug=31", "-C", "logToStdout=1"];
 
 /// Returns when the emulator is closed.
 pub fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {

@@ -67,6 +67,7 @@ fn run_hands_the_rom_and_the_arguments_to_an_emulator() {
 
     let said = vblank(&folder, &["run", "tiny", "--gdb"]).env("PATH", &bin).passes();
     assert_has(&said, "mgba-qt played ");
+    assert_has(&said, " -C logToStdout=1 ");
     assert_has(&said, &format!(" --gdb {}", rom.display()));
     let mut run = vblank(&folder, &["run", "tiny.gba"]);
     let said = run.env("VBLANK_EMULATOR", bin.join("emulator")).passes();
