@@ -76,6 +76,12 @@ impl Art {
         Self::load_if(files, path, &|_, _| Ok(()))
     }
 
+    /// Whether a file has several frames. This decodes no pixels, so it is quick at any size.
+    pub fn is_animated(files: &mut Files, path: &Path) -> Result<bool> {
+        let bytes = files.read(path)?;
+        Ok(aseprite::is_aseprite(&bytes) && aseprite::frame_count(path, &bytes)? > 1)
+    }
+
     pub(crate) fn load_if(files: &mut Files, path: &Path, admit: Admit) -> Result<Self> {
         let bytes = files.read(path)?;
         if aseprite::is_aseprite(&bytes) {

@@ -24,6 +24,11 @@ pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xE0, 0xA5])
 }
 
+pub fn frame_count(path: &Path, bytes: &[u8]) -> Result<usize> {
+    let document = parse::parse(bytes).map_err(|cause| Error::unreadable(path, FORMAT, cause))?;
+    Ok(document.frames.len())
+}
+
 pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Art> {
     let unreadable = |cause| Error::unreadable(path, FORMAT, cause);
     let document = parse::parse(bytes).map_err(unreadable)?;

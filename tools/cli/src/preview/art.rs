@@ -89,7 +89,7 @@ impl Args {
             Some(kind) => kind,
             None if self.affine => Kind::Background,
             None if self.size.is_some() => Kind::Sprite,
-            None if Art::load(&mut Files::default(), path)?.frames.len() > 1 => Kind::Sprite,
+            None if Art::is_animated(&mut Files::default(), path)? => Kind::Sprite,
             None => Kind::Background,
         })
     }
