@@ -131,12 +131,7 @@ fn insert(main: Main, table: &'static Table, target: usize) -> Result<(), Raster
 }
 
 fn remove(main: Main, table: &Table) {
-    let mut link = tables(main);
-    while let Some(other) = link.get().filter(|&other| !core::ptr::eq(other, table)) {
-        link = &other.next;
-    }
-    // A table that has left the list has no `next`, so the list's end stays as it is.
-    link.set(table.next.get());
+    unlink(main, |other| core::ptr::eq(other, table));
     if let Some(offset) = table.target.take().checked_sub(PALETTE) {
         palette::restore(main, offset / 2);
     }
@@ -144,10 +139,14 @@ fn remove(main: Main, table: &Table) {
 
 /// Takes the effects on `addresses` out of the list. Their tables stay taken until dropped.
 pub(super) fn end_effects_on(main: Main, addresses: &Range<usize>) {
+    unlink(main, |table| addresses.contains(&table.target.get()));
+}
+
+fn unlink(main: Main, unwanted: impl Fn(&Table) -> bool) {
     let mut link = tables(main);
     while let Some(table) = link.get() {
-        if addresses.contains(&table.target.get()) {
-            link.set(table.next.take());
+        if unwanted(table) {
+            link.set(table.next.get());
         } else {
             link = &table.next;
         }
