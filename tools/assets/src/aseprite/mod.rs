@@ -24,14 +24,16 @@ pub fn is_aseprite(bytes: &[u8]) -> bool {
     bytes.get(4..6) == Some(&[0xE0, 0xA5])
 }
 
+fn read<'a>(path: &Path, bytes: &'a [u8]) -> Result<parse::Document<'a>> {
+    parse::parse(bytes).map_err(|cause| Error::unreadable(path, FORMAT, cause))
+}
+
 pub fn frame_count(path: &Path, bytes: &[u8]) -> Result<usize> {
-    let document = parse::parse(bytes).map_err(|cause| Error::unreadable(path, FORMAT, cause))?;
-    Ok(document.frames.len())
+    Ok(read(path, bytes)?.frames.len())
 }
 
 pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Art> {
-    let unreadable = |cause| Error::unreadable(path, FORMAT, cause);
-    let document = parse::parse(bytes).map_err(unreadable)?;
+    let document = read(path, bytes)?;
     let (width, height, count) = (document.width, document.height, document.frames.len());
     crate::image::check_size(path, width, height, admit)?;
     if width * height * count > MAX_PIXELS {
@@ -48,7 +50,7 @@ pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Res
     }
 
     let images = render::render(&document).map_err(|fault| match fault {
-        render::Fault::Broken(cause) => unreadable(cause),
+        render::Fault::Broken(cause) => Error::unreadable(path, FORMAT, cause),
         render::Fault::TooLarge => {
             Error::new(path, "has cels of more pixels than 8 images of 4096×4096")
                 .advice("flatten its layers, or split it")

@@ -192,7 +192,7 @@ fn a_size_too_large_for_its_use_is_refused_from_the_header() {
 fn frames_are_counted_without_decoding_pixels() {
     let is_animated = |bytes: &[u8]| {
         let mut file = File::new(bytes);
-        crate::art::Art::is_animated(&mut file.files, &file.path).unwrap()
+        Art::is_animated(&mut file.files, &file.path).unwrap()
     };
     assert!(!is_animated(&bmp([4096, 4096], 24, 0, &[], &[], &[])));
     let mut too_large_to_decode = fixture("hero.aseprite");
