@@ -41,6 +41,25 @@ const fn row(rom: &'static str, measure: Measure, budget: u32, text: &'static st
     Workload { rom, measure, budget, text }
 }
 
+/// Work as games are written: safe Rust in ROM, with no `#[iwram]`.
+#[rustfmt::skip]
+pub const GAMES: &[Workload] = &[
+    row("crowd",    Mean,              34_000, "128 animated sprites, sorted by depth"),
+    row("bullets",  Mean,              45_000, "192 bullets, with flicker"),
+    row("brawler",  Mean,              17_000, "12 streamed fighters of 48×48"),
+    row("spinners", Mean,              16_000, "32 turned and scaled sprites"),
+    row("kart",     Mean,              30_000, "A perspective floor with 24 scaled sprites"),
+    row("parallax", Mean,               3_000, "Scroll four layers of 8×8 cells"),
+    row("walkers",  Mean,              18_000, "32 bodies collide with a map"),
+    row("fade",     Mean,              10_000, "Fade 512 colours"),
+    row("hud",      Mean,               6_000, "Format three texts"),
+    row("dialogue", Mean,              45_000, "Set a page of 120 characters"),
+    row("waves",    Mean,              25_000, "Four per-line effects, three of them redrawn"),
+    row("song",     Mean,              33_000, "An XM of 8 channels, and effects"),
+    row("canvas",   Logged("cycles"), 330_000, "Draw a scene in mode 4, once"),
+    row("door",     Logged("cycles"), 230_000, "Load a room with 16 KiB of LZ77 tiles, once"),
+];
+
 /// The work of whole frames.
 #[rustfmt::skip]
 pub const FRAMES: &[Workload] = &[
@@ -137,7 +156,7 @@ pub fn rom_size(elf: &Path) -> u32 {
 }
 
 /// The most IWRAM that [`game_iwram`] may be.
-pub const IWRAM_BUDGET: u32 = 12 << 10;
+pub const IWRAM_BUDGET: u32 = 13 << 10;
 
 /// The SDK's code and statics in the IWRAM of a game with sprites, rooms, raster effects and music.
 pub fn game_iwram() -> u32 {

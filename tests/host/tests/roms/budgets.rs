@@ -1,7 +1,7 @@
 //! Every benchmark stays within its budget, in a release build.
 
 use vblank_host_tests::is_release;
-use vblank_host_tests::workloads::{FRAMES, IWRAM_BUDGET, OPERATIONS, SIZES, game_iwram};
+use vblank_host_tests::workloads::{FRAMES, GAMES, IWRAM_BUDGET, OPERATIONS, SIZES, game_iwram};
 
 /// Takes each figure's name, cost and budget, and names all that are over.
 #[track_caller]
@@ -10,6 +10,11 @@ fn assert_within(figures: impl Iterator<Item = (&'static str, u32, u32)>) {
         let over: Vec<_> = figures.filter(|(_, cost, budget)| cost > budget).collect();
         assert!(over.is_empty(), "over budget, as (workload, cost, budget): {over:?}");
     }
+}
+
+#[test]
+fn games() {
+    assert_within(GAMES.iter().map(|it| (it.text, it.ours(), it.budget)));
 }
 
 #[test]
