@@ -6,7 +6,17 @@ use super::{Fixed, Vec2, vec2};
 
 /// A rectangle. It holds its left and top edges, and not its right and bottom ones.
 ///
-/// One whose width or height is 0 or less is empty.
+/// One whose width or height is 0 or less is empty. [`contains`](Self::contains),
+/// [`overlaps`](Self::overlaps) and [`intersection`](Self::intersection) are exact for any
+/// rectangle, even one that reaches past the largest number.
+///
+/// ```
+/// use vblank::math::{Rect, vec2};
+///
+/// let door = Rect::new(100, 40, 16, 32);
+/// assert!(door.contains(vec2(100, 40)) && !door.contains(vec2(116, 40)));
+/// assert_eq!(door.intersection(Rect::new(110, 0, 50, 50)), Some(Rect::new(110, 40, 6, 10)));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect<T> {
     /// The left edge.
@@ -34,6 +44,46 @@ impl<T> Rect<T> {
     {
         Self { x: position.x, y: position.y, width: size.x, height: size.y }
     }
+}
+
+/// How much of the `$len` from `$start` on is left at `$at`, which is not before `$start`; `None`
+/// if nothing is. It adds only numbers of unlike sign and subtracts only those of like sign, so it
+/// cannot overflow.
+macro_rules! left_at {
+    ($at:expr, $start:expr, $len:expr) => {{
+        let zero = zero!($len);
+        if $start >= zero {
+            let gone = $at - $start;
+            if gone < $len { Some($len - gone) } else { None }
+        } else if $len > zero {
+            let end = $start + $len;
+            if $at < end { Some(end - $at) } else { None }
+        } else {
+            None
+        }
+    }};
+}
+
+/// The start and length of what two stretches of one axis share, if anything.
+macro_rules! shared {
+    ($a:expr, $a_len:expr; $b:expr, $b_len:expr) => {{
+        let (start, len, left) = match $a < $b {
+            true => ($b, $b_len, left_at!($b, $a, $a_len)),
+            false => ($a, $a_len, left_at!($a, $b, $b_len)),
+        };
+        match left {
+            Some(left) if len > zero!(len) => Some((start, if left < len { left } else { len })),
+            _ => None,
+        }
+    }};
+}
+
+/// The 0 of a type that is known only to subtract.
+macro_rules! zero {
+    ($any:expr) => {{
+        let same = $any;
+        $any - same
+    }};
 }
 
 // These do not call each other: two generic calls deep, `i32`'s `+` stays in ROM for ARM code.
@@ -82,28 +132,25 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     #[inline(always)]
     pub fn contains(self, point: Vec2<T>) -> bool {
         point.x >= self.x
-            && point.x < self.x + self.width
             && point.y >= self.y
-            && point.y < self.y + self.height
+            && left_at!(point.x, self.x, self.width).is_some()
+            && left_at!(point.y, self.y, self.height).is_some()
     }
 
     /// Whether the two share any area.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {
-        max(self.x, other.x) < min(self.x + self.width, other.x + other.width)
-            && max(self.y, other.y) < min(self.y + self.height, other.y + other.height)
+        shared!(self.x, self.width; other.x, other.width).is_some()
+            && shared!(self.y, self.height; other.y, other.height).is_some()
     }
 
     /// The area that the two share, if any.
     #[inline(always)]
     #[must_use]
     pub fn intersection(self, other: Self) -> Option<Self> {
-        let (x, y) = (max(self.x, other.x), max(self.y, other.y));
-        let (right, bottom) = (
-            min(self.x + self.width, other.x + other.width),
-            min(self.y + self.height, other.y + other.height),
-        );
-        if x < right && y < bottom { Some(Self::new(x, y, right - x, bottom - y)) } else { None }
+        let (x, width) = shared!(self.x, self.width; other.x, other.width)?;
+        let (y, height) = shared!(self.y, self.height; other.y, other.height)?;
+        Some(Self { x, y, width, height })
     }
 }
 
@@ -112,17 +159,6 @@ impl From<Rect<i32>> for Rect<Fixed> {
     fn from(Rect { x, y, width, height }: Rect<i32>) -> Self {
         Self::new(Fixed::from(x), Fixed::from(y), Fixed::from(width), Fixed::from(height))
     }
-}
-
-// Those of `Ord` may stay behind in ROM as calls from ARM code.
-#[inline(always)]
-fn min<T: Ord>(a: T, b: T) -> T {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn max<T: Ord>(a: T, b: T) -> T {
-    if a < b { b } else { a }
 }
 
 #[cfg(test)]
@@ -148,6 +184,29 @@ mod tests {
         let rect =
             Rect::<Fixed>::from(Rect::new(1, 2, 3, 4)).translate(vec2(fixed!(0.25), fixed!(-1)));
         assert_eq!(rect.center(), vec2(fixed!(2.75), fixed!(3)));
+    }
+
+    #[test]
+    fn extreme_rectangles_behave_as_in_64_bits() {
+        let numbers = [i32::MIN, i32::MIN + 1, -7, -1, 0, 1, 9, i32::MAX - 1, i32::MAX];
+        let stretches = || numbers.into_iter().flat_map(|start| numbers.map(|len| (start, len)));
+        let end = |start: i32, len: i32| i64::from(start) + i64::from(len);
+        for (a, a_len) in stretches() {
+            for (b, b_len) in stretches() {
+                let start = a.max(b);
+                let len = end(a, a_len).min(end(b, b_len)) - i64::from(start);
+                let inside = a <= b && i64::from(b) < end(a, a_len);
+                let rows = |x, width| Rect::new(x, 0, width, 1);
+                let columns = |y, height| Rect::new(0, y, 1, height);
+                for rect in [rows, columns] {
+                    let (first, second) = (rect(a, a_len), rect(b, b_len));
+                    let shared = (len > 0).then(|| rect(start, len as i32));
+                    assert_eq!(first.intersection(second), shared);
+                    assert_eq!(first.overlaps(second), len > 0);
+                    assert_eq!(first.contains(second.position()), inside);
+                }
+            }
+        }
     }
 
     proptest! {

@@ -40,13 +40,15 @@ impl Axis {
 
     fn set_bounds(&mut self, start: i32, len: i32, screen: i32) {
         // Bounds smaller than the screen go in its middle.
-        self.min = start + (len - screen).min(0) / 2;
-        self.max = self.min + (len - screen).max(0);
+        let room = len.saturating_sub(screen);
+        self.min = start.saturating_add(room.min(0) / 2);
+        self.max = self.min.saturating_add(room.max(0));
         self.position = self.clamp(self.position);
     }
 
     fn follow(&mut self, centred: i32, lag: u32) {
-        let near = self.position.max(centred - self.slack).min(centred + self.slack);
+        let near = self.position.max(centred.saturating_sub(self.slack));
+        let near = near.min(centred.saturating_add(self.slack));
         let distance = self.clamp(near) - self.position;
         // Rounding away from zero makes it arrive.
         self.position += if distance > 0 { -(-distance >> lag) } else { distance >> lag };
@@ -54,7 +56,7 @@ impl Axis {
 
     /// Shaken inwards at an edge, so that nothing outside shows, unless there is no room to move.
     fn shaken(&self, jolt: i32) -> i32 {
-        match self.position + jolt {
+        match self.position.saturating_add(jolt) {
             position if self.min == self.max => position,
             position => self.clamp(position),
         }
@@ -90,8 +92,8 @@ impl Camera {
 
     /// Moves towards `target`, and moves any shake on. Call it once a frame.
     pub fn follow(&mut self, target: Vec2<i32>) {
-        self.x.follow(target.x - WIDTH / 2, self.lag);
-        self.y.follow(target.y - HEIGHT / 2, self.lag);
+        self.x.follow(target.x.saturating_sub(WIDTH / 2), self.lag);
+        self.y.follow(target.y.saturating_sub(HEIGHT / 2), self.lag);
         let shake = &mut self.shake;
         shake.reach = (shake.reach - shake.decay).max(0);
         shake.phase = if shake.phase + 1 < JOLTS.len() { shake.phase + 1 } else { 0 };
@@ -99,8 +101,8 @@ impl Camera {
 
     /// Jumps to have `target` in the middle, as far as the bounds allow.
     pub fn center_on(&mut self, target: Vec2<i32>) {
-        self.x.position = self.x.clamp(target.x - WIDTH / 2);
-        self.y.position = self.y.clamp(target.y - HEIGHT / 2);
+        self.x.position = self.x.clamp(target.x.saturating_sub(WIDTH / 2));
+        self.y.position = self.y.clamp(target.y.saturating_sub(HEIGHT / 2));
     }
 
     /// Jumps by `pixels`, as far as the bounds allow: for a view that follows nothing.
@@ -131,7 +133,9 @@ impl Camera {
     #[inline]
     #[must_use]
     pub fn to_screen(&self, pixel: Vec2<i32>) -> Vec2<i32> {
-        pixel - self.position()
+        // A difference that wraps is still far off screen.
+        let corner = self.position();
+        vec2(pixel.x.wrapping_sub(corner.x), pixel.y.wrapping_sub(corner.y))
     }
 }
 

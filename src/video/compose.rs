@@ -44,8 +44,14 @@ impl Display {
     /// Opens or moves a window, inside which only `inside` shows. `area` may lie off screen.
     pub fn set_window(&mut self, window: Window, area: Rect<i32>, inside: Layers) {
         let (registers, index) = (registers(self.main), window as usize);
-        registers.set(WIN0H.as_usize() + 2 * index, Span::new(area.x, area.right()));
-        registers.set(WIN0V.as_usize() + 2 * index, Span::new(area.y, area.bottom().min(HEIGHT)));
+        registers.set(
+            WIN0H.as_usize() + 2 * index,
+            Span::new(area.x, area.x.saturating_add(area.width)),
+        );
+        registers.set(
+            WIN0V.as_usize() + 2 * index,
+            Span::new(area.y, area.y.saturating_add(area.height).min(HEIGHT)),
+        );
         registers.change(WININ, 0, 0xFF << (8 * index), inside.window_bits() << (8 * index));
         registers.change(DISPCNT, 0, 1 << (13 + index), !0);
     }

@@ -157,7 +157,9 @@ impl Sprite {
     /// and turns.
     #[inline(always)]
     pub fn centered_at(&self, position: Vec2<i32>) -> Placed<'_> {
-        self.at(position - self.sheet.size() / 2)
+        // A corner that wraps is still far off screen.
+        let half = self.sheet.size() / 2;
+        self.at(vec2(position.x.wrapping_sub(half.x), position.y.wrapping_sub(half.y)))
     }
 
     /// Its art.
