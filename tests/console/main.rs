@@ -15,5 +15,6 @@ mod painting;
 mod peripherals;
 mod rooms;
 mod sharing;
+mod sprites;
 mod start;
 mod video;

@@ -254,6 +254,7 @@ impl Drop for Palette {
         let mut owners = owners(self.main);
         if owners.add_owners(self.start.into(), -1) == 0 {
             owners.sweep();
+            super::sprite::withdraw_palette(self.main, self.start);
             let entries = self.start..self.start + self.len;
             shadow::end_effects(self.main, entries.clone());
             if let Some(end_raster) = END_RASTER.get(self.main).get() {

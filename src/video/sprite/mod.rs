@@ -26,6 +26,7 @@ use core::cell::Cell;
 
 pub use animation::{Animation, Animator};
 pub use draw::DrawError;
+pub(super) use oam::withdraw_palette;
 pub use placed::Placed;
 pub use sheet::{Part, Picture, SpriteSheet};
 
@@ -200,7 +201,8 @@ impl Drop for Sprite {
     #[inline(never)]
     fn drop(&mut self) {
         let first = self.vram.start() - SPRITES_START;
-        oam::frame(self.vram.main).withdraw(first..first + self.vram.len());
+        let tiles = first..first + self.vram.len();
+        oam::frame(self.vram.main).withdraw(&|entry| tiles.contains(&(entry.1 & 0x3FF)));
     }
 }
 

@@ -1,7 +1,6 @@
 //! The sprites of the next frame, and their way into OAM.
 
 use core::cell::Cell;
-use core::ops::Range;
 
 use super::{DrawError, Picture, Placed};
 use crate::hw::block::copy_words;
@@ -79,6 +78,28 @@ pub(super) fn frame(main: Main) -> &'static Frame {
 pub(super) fn start(main: Main) {
     layers::use_sprites(main);
     commit::enable(Stage::Sprites, upload);
+    WITHDRAW_BANK.get(main).set(Some(withdraw_bank));
+}
+
+type WithdrawBank = fn(Main, u32);
+
+/// It is set by the first sprite, so that games without sprites do not link the frame.
+#[crate::ewram(zeroed)]
+static WITHDRAW_BANK: MainOnly<Cell<Option<WithdrawBank>>> = MainOnly::new(Cell::new(None));
+
+/// Takes back what has been drawn in the colours of the palette that starts at `first` of all 512
+/// entries, so that it cannot show in those of their next owner.
+pub(in crate::video) fn withdraw_palette(main: Main, first: u16) {
+    if let Some(withdraw) = WITHDRAW_BANK.get(main).get()
+        && first >= 256
+        && first.is_multiple_of(16)
+    {
+        withdraw(main, u32::from(first - 256) / 16);
+    }
+}
+
+fn withdraw_bank(main: Main, bank: u32) {
+    frame(main).withdraw(&|entry| entry.1 >> 12 & 15 == bank);
 }
 
 impl Frame {
@@ -123,11 +144,11 @@ impl Frame {
         Some(count as u32)
     }
 
-    /// Removes the entries that show any of `tiles`.
-    pub fn withdraw(&self, tiles: Range<u32>) {
+    /// Removes the entries that `is_gone` picks.
+    pub fn withdraw(&self, is_gone: &dyn Fn(Entry) -> bool) {
         let mut kept = 0;
         for entry in (0..self.count.get()).map(|index| self.entry(index).get()) {
-            if !tiles.contains(&(entry.1 & 0x3FF)) {
+            if !is_gone(entry) {
                 self.entry(kept).set(entry);
                 kept += 1;
             }

@@ -102,7 +102,8 @@ impl<'a> Placed<'a> {
         self.styled(0, oam::MOSAIC)
     }
 
-    /// Colours it from `palette` instead of its own.
+    /// Colours it from `palette` instead of its own. Dropping the palette before the commit takes
+    /// the draw back.
     ///
     /// # Panics
     ///
