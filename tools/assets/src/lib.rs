@@ -12,6 +12,7 @@ mod error;
 mod files;
 pub mod font;
 pub mod image;
+pub mod kind;
 pub mod lz77;
 pub mod palette;
 pub mod room;

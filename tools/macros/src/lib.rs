@@ -8,6 +8,7 @@ mod test;
 
 use proc_macro::TokenStream;
 use syn::parse_macro_input;
+use vblank_assets::kind::Purpose;
 
 use placement::Ram;
 
@@ -69,7 +70,7 @@ pub fn ewram(options: TokenStream, item: TokenStream) -> TokenStream {
 /// | `quiet` | Accepts the file's warnings |
 #[proc_macro]
 pub fn include_background(input: TokenStream) -> TokenStream {
-    include::expand(input, include::art::background)
+    include::expand(input, Purpose::Image, include::art::background)
 }
 
 /// Converts a Tiled map, `.tmx` or JSON, to a `room::RoomData`.
@@ -82,7 +83,7 @@ pub fn include_background(input: TokenStream) -> TokenStream {
 /// | `whole` | Keeps all of it in VRAM, so that raster effects can scroll it freely |
 #[proc_macro]
 pub fn include_room(input: TokenStream) -> TokenStream {
-    include::expand(input, include::room::room)
+    include::expand(input, Purpose::Map, include::room::room)
 }
 
 /// Converts a PNG, BMP or Aseprite file to a `video::BitmapImage`, for modes 3 and 5.
@@ -91,18 +92,22 @@ pub fn include_room(input: TokenStream) -> TokenStream {
 /// or `palette` it is for mode 4.
 #[proc_macro]
 pub fn include_bitmap(input: TokenStream) -> TokenStream {
-    include::expand(input, include::art::bitmap)
+    include::expand(input, Purpose::Image, include::art::bitmap)
 }
 
 /// Converts a PNG, BMP or Aseprite file to a `video::SpriteSheet`.
 ///
 /// Aseprite's frames become pictures, its tags animations and its slices hitboxes. A picture that
 /// is not of a hardware size is cut into several sprites. It has the options of
-/// [`include_background!`] but `affine`, and `size = (16, 24)`, which divides an image into pictures
-/// row by row.
+/// [`include_background!`] but `affine`, and these:
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `size = (16, 24)` | Divides an image into pictures, row by row |
+/// | `keep_timing` | Keeps each animation's whole length, instead of rounding each step by itself |
 #[proc_macro]
 pub fn include_sprite(input: TokenStream) -> TokenStream {
-    include::expand(input, include::art::sprite)
+    include::expand(input, Purpose::Image, include::art::sprite)
 }
 
 /// Converts a WAV file to an `audio::Sound`, with its loop points.
@@ -114,7 +119,7 @@ pub fn include_sprite(input: TokenStream) -> TokenStream {
 /// | `quiet` | Accepts the file's warnings |
 #[proc_macro]
 pub fn include_sound(input: TokenStream) -> TokenStream {
-    include::expand(input, include::audio::sound)
+    include::expand(input, Purpose::Sound, include::audio::sound)
 }
 
 /// Compiles a MOD or XM file to an `audio::Music`.
@@ -125,7 +130,7 @@ pub fn include_sound(input: TokenStream) -> TokenStream {
 /// | `quiet` | Accepts the file's warnings, such as an effect that is ignored |
 #[proc_macro]
 pub fn include_music(input: TokenStream) -> TokenStream {
-    include::expand(input, include::audio::music)
+    include::expand(input, Purpose::Music, include::audio::music)
 }
 
 /// The palette of an indexed PNG, BMP or Aseprite file in its order, as a `&[Color]`.
@@ -133,7 +138,7 @@ pub fn include_music(input: TokenStream) -> TokenStream {
 /// These are the colours that `palette = "file"` gives an asset.
 #[proc_macro]
 pub fn include_colors(input: TokenStream) -> TokenStream {
-    include::expand(input, include::art::colors)
+    include::expand(input, Purpose::Image, include::art::colors)
 }
 
 /// Makes a struct or an enum fit to store in a save slot.
@@ -163,7 +168,7 @@ pub fn derive_save(item: TokenStream) -> TokenStream {
 /// | `quiet` | Accepts the file's warnings |
 #[proc_macro]
 pub fn include_font(input: TokenStream) -> TokenStream {
-    include::expand(input, include::font::expand)
+    include::expand(input, Purpose::Font, include::font::expand)
 }
 
 fn report(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

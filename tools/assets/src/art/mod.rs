@@ -59,6 +59,9 @@ pub struct Frame {
     pub hitboxes: Vec<(String, [i32; 4])>,
 }
 
+/// For each frame, and each of its hitboxes: that slice's pivot, from the slice's corner.
+pub(crate) type Pivots = Vec<Vec<Option<[i32; 2]>>>;
+
 /// A named run of frames.
 #[derive(Debug)]
 pub struct Tag {
@@ -83,12 +86,20 @@ impl Art {
     }
 
     pub(crate) fn load_if(files: &mut Files, path: &Path, admit: Admit) -> Result<Self> {
+        Ok(Self::load_with_pivots(files, path, admit)?.0)
+    }
+
+    pub(crate) fn load_with_pivots(
+        files: &mut Files,
+        path: &Path,
+        admit: Admit,
+    ) -> Result<(Self, Pivots)> {
         let bytes = files.read(path)?;
         if aseprite::is_aseprite(&bytes) {
             return aseprite::decode(files, path, &bytes, admit);
         }
         let image = crate::image::decode(files, path, &bytes, admit)?;
         let frames = vec![Frame { image, milliseconds: 0, hitboxes: Vec::new() }];
-        Ok(Self { frames, tags: Vec::new() })
+        Ok((Self { frames, tags: Vec::new() }, vec![Vec::new()]))
     }
 }

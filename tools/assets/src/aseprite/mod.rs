@@ -11,7 +11,7 @@ mod render;
 
 use std::path::Path;
 
-use crate::art::{Art, Frame, Tag};
+use crate::art::{Art, Frame, Pivots, Tag};
 use crate::image::{Admit, MAX_PIXELS};
 use crate::{Error, Files, Result};
 
@@ -32,7 +32,7 @@ pub fn frame_count(path: &Path, bytes: &[u8]) -> Result<usize> {
     Ok(read(path, bytes)?.frames.len())
 }
 
-pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<Art> {
+pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Result<(Art, Pivots)> {
     let document = read(path, bytes)?;
     let (width, height, count) = (document.width, document.height, document.frames.len());
     crate::image::check_size(path, width, height, admit)?;
@@ -56,18 +56,21 @@ pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Res
                 .advice("flatten its layers, or split it")
         }
     })?;
+    let slices_in = |number| {
+        document.slices.iter().filter_map(move |slice| {
+            let key = slice.keys[..slice.keys.partition_point(|key| key.frame <= number)].last()?;
+            let [_, _, width, height] = key.area;
+            (width > 0 && height > 0).then_some((&slice.name, key))
+        })
+    };
     let frame = |(number, image)| {
-        let hitbox = |slice: &parse::Slice| {
-            let keys_so_far = slice.keys.partition_point(|&(from, _)| from <= number);
-            let (_, area @ [_, _, width, height]) = *slice.keys[..keys_so_far].last()?;
-            (width > 0 && height > 0).then(|| (slice.name.clone(), area))
-        };
-        let hitboxes = document.slices.iter().filter_map(hitbox).collect();
+        let hitboxes = slices_in(number).map(|(name, key)| (name.clone(), key.area)).collect();
         Frame { image, milliseconds: document.frames[number].milliseconds, hitboxes }
     };
     let frames = images.into_iter().enumerate().map(frame).collect();
     let tags = document.tags.iter().map(|tag| unroll(path, tag, count)).collect::<Result<_>>()?;
-    Ok(Art { frames, tags })
+    let pivots = (0..count).map(|number| slices_in(number).map(|(_, key)| key.pivot).collect());
+    Ok((Art { frames, tags }, pivots.collect()))
 }
 
 /// The frames of a tag in the order that they play.

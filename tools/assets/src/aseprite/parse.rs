@@ -84,8 +84,17 @@ pub struct Tag {
 
 pub struct Slice {
     pub name: String,
-    /// From which frame on it has which x, y, width and height.
-    pub keys: Vec<(usize, [i32; 4])>,
+    /// In the order of their frames.
+    pub keys: Vec<SliceKey>,
+}
+
+/// What a slice is from one frame on.
+pub struct SliceKey {
+    pub frame: usize,
+    /// Its x, y, width and height.
+    pub area: [i32; 4],
+    /// From the area's corner.
+    pub pivot: Option<[i32; 2]>,
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -235,12 +244,15 @@ impl<'a> Document<'a> {
     fn slice(&mut self, mut chunk: Reader) -> Result<()> {
         let [count, flags, _] = chunk.fields([4; 3])?;
         let mut slice = Slice { name: chunk.string()?, keys: Vec::new() };
-        let centre_and_pivot = 16 * (flags & 1) + 4 * (flags & 2);
+        let nine_patch_bytes = 16 * (flags & 1);
+        let has_pivot = flags & 2 != 0;
         for _ in 0..count {
-            let [frame, area @ .., _] = chunk.fields([4, 4, 4, 4, 4, centre_and_pivot])?;
-            slice.keys.push((frame, area.map(|field| field as i32)));
+            let [frame, area @ .., _] = chunk.fields([4, 4, 4, 4, 4, nine_patch_bytes])?;
+            let pivot = has_pivot.then(|| chunk.fields([4, 4])).transpose()?;
+            let pivot = pivot.map(|pivot| pivot.map(|field| field as i32));
+            slice.keys.push(SliceKey { frame, area: area.map(|field| field as i32), pivot });
         }
-        slice.keys.sort_by_key(|&(frame, _)| frame);
+        slice.keys.sort_by_key(|key| key.frame);
         self.slices.push(slice);
         Ok(())
     }

@@ -8,6 +8,7 @@ use ::image::codecs::bmp::BmpDecoder;
 use png::Transformations;
 
 use super::{Admit, Image, Indexed, Rgba, check_size};
+use crate::kind::{self, Purpose};
 use crate::{Error, Files, Result, guard};
 
 const PNG: &str = "PNG image";
@@ -18,7 +19,9 @@ pub fn decode(files: &mut Files, path: &Path, bytes: &[u8], admit: Admit) -> Res
         [0x89, b'P', b'N', b'G', ..] => guard(path, PNG, || png(files, path, bytes, admit)),
         [b'B', b'M', ..] => guard(path, BMP, || bmp(path, bytes, admit)),
         [] => Err(Error::unreadable(path, "image", "it is empty")),
-        _ => Err(Error::new(path, "is not a PNG, BMP or Aseprite image").advice("save it as PNG")),
+        _ => Err(kind::mismatch_of(path, bytes, Some(Purpose::Image)).unwrap_or_else(|| {
+            Error::new(path, "is not a PNG, BMP or Aseprite image").advice("check the path")
+        })),
     }
 }
 

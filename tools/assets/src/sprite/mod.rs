@@ -1,11 +1,15 @@
 //! Images and Aseprite files as sprite sheets.
 
 mod cut;
+mod slices;
+mod timing;
 
 use std::collections::HashMap;
 use std::path::Path;
 
-use crate::art::{Art, Frame, Indexer, Needs, Options, Sheet, Tag};
+pub use slices::Pivot;
+
+use crate::art::{Art, Indexer, Needs, Options, Sheet};
 use crate::image::{CLEAR, Image};
 use crate::palette::{Palette, colors_of};
 use crate::tiles::{self, tile_at, to_words};
@@ -69,15 +73,37 @@ pub struct Animation {
     pub loops: bool,
 }
 
-impl SpriteSheet {
-    /// Converts a PNG, BMP or Aseprite file. `size` divides a single image into pictures.
-    pub fn convert(
+/// How a file becomes pictures and animations.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SheetOptions {
+    /// Divides a single image into pictures of this width and height.
+    pub size: Option<(usize, usize)>,
+    /// Rounds when each step of an animation ends instead of how long it lasts, which keeps the
+    /// whole length.
+    pub keep_timing: bool,
+}
+
+/// All that a file gives.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Converted {
+    /// The pictures, colours and animations.
+    pub sheet: SpriteSheet,
+    /// One for each name of a slice that has a pivot.
+    pub pivots: Vec<Pivot>,
+}
+
+impl Converted {
+    /// Converts a PNG, BMP or Aseprite file.
+    pub fn new(
         files: &mut Files,
         path: &Path,
         options: &Options,
-        size: Option<(usize, usize)>,
+        &SheetOptions { size, keep_timing }: &SheetOptions,
     ) -> Result<Self> {
-        let art = Art::load_if(files, path, &|x, y| layout(path, (x, y), 1, size).map(drop))?;
+        let admit = |width, height| layout(path, (width, height), 1, size).map(drop);
+        let (art, frame_pivots) = Art::load_with_pivots(files, path, &admit)?;
         let Image { width, height, .. } = art.frames[0].image;
         let (size, grid) = layout(path, (width, height), art.frames.len(), size)?;
         let mut sheets = Vec::new();
@@ -100,7 +126,8 @@ impl SpriteSheet {
         let bits = indexer.palette.depth.bits();
 
         let (mut tiles, mut pictures, mut first_tiles) = (Vec::new(), Vec::new(), HashMap::new());
-        for (frame, sheet) in art.frames.iter().zip(&sheets) {
+        let mut pivots = Vec::new();
+        for ((frame, sheet), own_pivots) in art.frames.iter().zip(&sheets).zip(&frame_pivots) {
             for at in 0..grid.0 * grid.1 {
                 let corner = (at % grid.0 * size.0, at / grid.0 * size.1);
                 let (parts, indices) = cut_picture(sheet, corner, size, &indexer);
@@ -113,7 +140,9 @@ impl SpriteSheet {
                 if first_tile > u16::MAX.into() {
                     return Err(Error::new(path, "has over 65,535 tiles").advice("split it"));
                 }
-                let hitboxes = hitboxes_in(frame, corner, size);
+                let slices = slices::within(frame, own_pivots, corner, size);
+                slices::add_pivots(&mut pivots, pictures.len(), &slices);
+                let hitboxes = slices.into_iter().map(|slice| (slice.name, slice.area)).collect();
                 pictures.push(Picture { first_tile, tile_count, parts, hitboxes });
             }
         }
@@ -121,8 +150,26 @@ impl SpriteSheet {
         for names in hitboxes.chain([art.tags.iter().map(|tag| &tag.name).collect()]) {
             warn_of_repeats(files, path, names);
         }
-        let (columns, animations) = (grid.0 * art.frames.len(), animations(&art));
-        Ok(Self { size, columns, palette: indexer.palette, tiles, pictures, animations })
+        let columns = grid.0 * art.frames.len();
+        let animations = timing::animations(&art, keep_timing);
+        let palette = indexer.palette;
+        Ok(Self {
+            sheet: SpriteSheet { size, columns, palette, tiles, pictures, animations },
+            pivots,
+        })
+    }
+}
+
+impl SpriteSheet {
+    /// Converts a PNG, BMP or Aseprite file. `size` divides a single image into pictures.
+    pub fn convert(
+        files: &mut Files,
+        path: &Path,
+        options: &Options,
+        size: Option<(usize, usize)>,
+    ) -> Result<Self> {
+        let layout = SheetOptions { size, ..SheetOptions::default() };
+        Ok(Converted::new(files, path, options, &layout)?.sheet)
     }
 
     /// Refuses LZ77 unless all of it fits VRAM at once.
@@ -205,17 +252,6 @@ fn cut_picture(sheet: &Sheet, corner: Size, size: Size, indexer: &Indexer) -> (V
     (parts, indices)
 }
 
-/// The slices whose corners lie in the picture at `corner`, or outside the frame and nearest to it.
-fn hitboxes_in(frame: &Frame, corner: Size, size: Size) -> Vec<(String, [i32; 4])> {
-    let start = |at: i32, side: usize, end: usize| (at.max(0) as usize).min(end - 1) / side * side;
-    let own = |&(ref name, [x, y, width, height]): &(String, [i32; 4])| {
-        let place = (start(x, size.0, frame.image.width), start(y, size.1, frame.image.height));
-        let moved = || [x - corner.0 as i32, y - corner.1 as i32, width, height];
-        (place == corner).then(|| (name.clone(), moved()))
-    };
-    frame.hitboxes.iter().filter_map(own).collect()
-}
-
 fn check_picture(path: &Path, number: usize, parts: usize, bytes: usize) -> Result<()> {
     let problem = if bytes > SPRITE_VRAM {
         format!("needs {bytes} bytes of VRAM; sprites have {SPRITE_VRAM}")
@@ -234,21 +270,4 @@ fn warn_of_repeats(files: &mut Files, path: &Path, mut names: Vec<&String>) {
         let problem = format!("uses the name {name:?} twice; only the first can be looked up");
         files.warn(Error::new(path, problem).advice("rename one"));
     }
-}
-
-fn animations(art: &Art) -> Vec<Animation> {
-    let step = |&frame: &usize| {
-        // A frame lasts 280,896 cycles of 2^24 a second.
-        let frames = art.frames[frame].milliseconds as f64 * 16_777.216 / 280_896.0;
-        (frame as u16, frames.round().max(1.0) as u16)
-    };
-    let all = Tag { name: "all".into(), frames: (0..art.frames.len()).collect(), loops: true };
-    let is_untagged = art.tags.is_empty() && art.frames.len() > 1;
-    let tags = art.tags.iter().chain(is_untagged.then_some(&all));
-    let animation = |tag: &Tag| Animation {
-        name: tag.name.clone(),
-        steps: tag.frames.iter().map(step).collect(),
-        loops: tag.loops,
-    };
-    tags.map(animation).collect()
 }

@@ -7,7 +7,7 @@ use vblank_assets::art::{Art, Options, Transparent};
 use vblank_assets::background::Background;
 use vblank_assets::bitmap::Bitmap;
 use vblank_assets::palette::{Depth, Palette};
-use vblank_assets::sprite::SpriteSheet;
+use vblank_assets::sprite::{Converted, Pivot, SheetOptions, SpriteSheet};
 use vblank_assets::{Files, lz77};
 
 use super::{Preview, font};
@@ -48,6 +48,9 @@ pub struct Args {
     /// Count the pixels as compressed
     #[arg(long)]
     pub lz77: bool,
+    /// Keep the whole length of each animation of a sprite
+    #[arg(long)]
+    keep_timing: bool,
 }
 
 fn depth(text: &str) -> Result<Depth, &'static str> {
@@ -146,7 +149,10 @@ fn bitmap(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
 }
 
 fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
-    let sheet = SpriteSheet::convert(files, path, &args.options(), args.size)?;
+    let mut layout = SheetOptions::default();
+    layout.size = args.size;
+    layout.keep_timing = args.keep_timing;
+    let Converted { sheet, pivots, .. } = Converted::new(files, path, &args.options(), &layout)?;
     if args.lz77 {
         sheet.check_compressible(path)?;
     }
@@ -171,5 +177,14 @@ fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     let hitboxes = pictures.iter().flat_map(|picture| &picture.hitboxes);
     let names: std::collections::BTreeSet<_> = hitboxes.map(|(name, _)| name).collect();
     report.extend(names.iter().map(|name| ("hitbox", format!("{name:?}"))));
+    for Pivot { name, points, .. } in &pivots {
+        let first = pictures.iter().zip(points).find_map(|(picture, point)| {
+            let (_, area) = picture.hitboxes.iter().find(|(slice, _)| slice == name)?;
+            point.map(|[x, y]| (x.wrapping_sub(area[0]), y.wrapping_sub(area[1]), x, y))
+        });
+        report.extend(first.map(|(left, top, x, y)| {
+            ("pivot", format!("{name:?} at {left}, {top} of its slice: {x}, {y} of the picture"))
+        }));
+    }
     Ok(Preview { bytes: sheet.draw().to_png()?, report })
 }

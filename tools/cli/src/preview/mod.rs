@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use vblank_assets::Files;
+use vblank_assets::{Files, kind};
 
 /// Converts an image, map, font or sound, and shows what the console will make of it
 #[derive(clap::Args)]
@@ -37,16 +37,21 @@ struct Preview {
     report: Vec<(&'static str, String)>,
 }
 
-pub fn run(args: Args) -> Result<ExitCode> {
-    let files = &mut Files::default();
+fn convert(files: &mut Files, args: &Args) -> Result<Preview> {
     let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
-    let preview = match extension.to_str().unwrap_or_default() {
+    Ok(match extension.to_str().unwrap_or_default() {
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, &args.art)?,
         "wav" => audio::sound(files, &args.file, &args.audio)?,
         "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
-        "tmx" | "tmj" | "json" | "xml" => room::preview(files, &args)?,
+        "tmx" | "tmj" | "json" | "xml" => room::preview(files, args)?,
         _ => art::preview(files, &args.file, &args.art, &args.font)?,
-    };
+    })
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let files = &mut Files::default();
+    let wrong_kind = |error| kind::mismatch(&args.file, None).map_or(error, Into::into);
+    let preview = convert(files, &args).map_err(wrong_kind)?;
     for warning in files.warnings() {
         eprintln!("warning: {warning}");
     }

@@ -55,3 +55,25 @@ fn it_refuses_what_the_macro_would_and_leaves_the_output_alone() {
     command.arg(image).fails_with("indexed.bmp is not the screen's size");
     assert_eq!(fs::read(folder.path().join("old.png")).unwrap(), b"old");
 }
+
+#[test]
+fn it_keeps_timing_on_request_and_lists_pivots() {
+    assert_has(&preview(&["25ms.aseprite"]).0, "8 steps in 8 frames");
+    assert_has(&preview(&["25ms.aseprite", "--keep-timing"]).0, "8 steps in 12 frames");
+    let (said, _) = preview(&["pivot.aseprite", "--as", "sprite"]);
+    assert_has(&said, "pivot      \"hand\" at 3, 2 of its slice: 4, 3 of the picture\n");
+}
+
+#[test]
+fn a_file_that_is_not_read_is_named_as_what_it_is() {
+    let folder = folder();
+    for (name, contents, said) in [
+        ("theme.mid", "MThd", "theme.mid is a MIDI song, which vblank does not read"),
+        ("jump.wav", "fLaC", "jump.wav is a FLAC sound, which vblank does not read"),
+        ("world.ldtk", "{}", "export it as a Tiled map"),
+        ("notes.txt", "hello", "notes.txt is of no kind that vblank reads"),
+    ] {
+        fs::write(folder.path().join(name), contents).unwrap();
+        vblank(&folder, &["preview", name]).fails_with(said);
+    }
+}

@@ -6,7 +6,7 @@ use syn::Result;
 use vblank_assets::art::{Options, shared_palette};
 use vblank_assets::background::Background;
 use vblank_assets::bitmap::Bitmap;
-use vblank_assets::sprite::{Animation, Part, Picture, SpriteSheet};
+use vblank_assets::sprite::{Animation, Converted, Part, Picture, SheetOptions};
 
 use super::Include;
 
@@ -55,13 +55,15 @@ pub fn colors(include: &mut Include) -> Result<TokenStream> {
 
 pub fn sprite(include: &mut Include) -> Result<TokenStream> {
     let (options, lz77) = options(include)?;
-    let size = include.options.size("size")?;
-    let sheet = include.convert(|files, path| {
-        let sheet = SpriteSheet::convert(files, path, &options, size)?;
+    let mut layout = SheetOptions::default();
+    layout.size = include.options.size("size")?;
+    layout.keep_timing = include.options.flag("keep_timing")?;
+    let Converted { sheet, .. } = include.convert(|files, path| {
+        let converted = Converted::new(files, path, &options, &layout)?;
         if lz77 {
-            sheet.check_compressible(path)?;
+            converted.sheet.check_compressible(path)?;
         }
-        Ok(sheet)
+        Ok(converted)
     })?;
     let tiles = include.tiles(sheet.palette.depth, &sheet.tiles, lz77);
     let colors = include.colors(&sheet.palette.colors);

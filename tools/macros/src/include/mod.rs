@@ -13,6 +13,7 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Error, LitStr, Result};
 use vblank_assets::Files;
+use vblank_assets::kind::{self, Purpose};
 use vblank_assets::palette::Depth;
 
 pub use options::Options;
@@ -22,6 +23,7 @@ pub struct Include {
     /// The file, found from the crate's root.
     pub path: PathBuf,
     pub options: Options,
+    purpose: Purpose,
     files: Files,
     span: Span,
 }
@@ -29,12 +31,18 @@ pub struct Include {
 /// Runs a macro. `build` takes its options, calls [`Include::convert`], and gives an expression.
 pub fn expand(
     input: proc_macro::TokenStream,
+    purpose: Purpose,
     build: impl FnOnce(&mut Include) -> Result<TokenStream>,
 ) -> proc_macro::TokenStream {
     let expansion = options::parse(input.into()).and_then(|(path, mut options)| {
         let quiet = options.flag("quiet")?;
-        let mut include =
-            Include { path: resolve(&path), options, files: Files::default(), span: path.span() };
+        let mut include = Include {
+            path: resolve(&path),
+            options,
+            purpose,
+            files: Files::default(),
+            span: path.span(),
+        };
         let value = build(&mut include)?;
         let warnings = if quiet { quote!() } else { include.warnings() };
         // Cargo watches what `include_bytes!` reads. Unused, the bytes stay out of the ROM.
@@ -74,7 +82,10 @@ impl Include {
             return Err(self.error(error.relative_to(&root())));
         }
         let converted = converter(&mut self.files, &self.path);
-        converted.map_err(|error| self.error(error.relative_to(&root())))
+        converted.map_err(|error| {
+            let error = kind::mismatch(&self.path, Some(self.purpose)).unwrap_or(error);
+            self.error(error.relative_to(&root()))
+        })
     }
 
     /// A compile error at the path.

@@ -4,6 +4,12 @@ use aseprite_io::{LoopDirection, Slice, SliceKey};
 
 use super::aseprite::{document, save};
 use super::*;
+use crate::sprite::{Converted, SheetOptions};
+
+fn convert(bytes: &[u8], layout: SheetOptions) -> Converted {
+    let file = &mut File::new(bytes);
+    Converted::new(&mut file.files, &file.path, AUTOMATIC, &layout).unwrap()
+}
 
 fn slice(name: &str, keys: &[(u32, [i32; 4])]) -> Slice {
     let key = |&(frame, [x, y, width, height]): &(u32, [i32; 4])| {
@@ -47,6 +53,36 @@ fn durations_round_to_the_consoles_frames() {
     let sheet = File::new(&save(&document)).sprite(AUTOMATIC, None).unwrap();
     assert_eq!(sheet.animations[0].name, "all");
     assert_eq!(sheet.animations[0].steps, [(0, 1), (1, 1), (2, 2), (3, 6), (4, 597)]);
+}
+
+#[test]
+fn kept_timing_ends_each_step_on_the_nearest_frame() {
+    let keep = || SheetOptions { keep_timing: true, ..SheetOptions::default() };
+    let sheet = convert(&fixture("25ms.aseprite"), keep()).sheet;
+    let lengths: Vec<_> = sheet.animations[0].steps.iter().map(|step| step.1).collect();
+    // A step is 1.493 frames, so they end at 1.49, 2.99, 4.48 and so on.
+    assert_eq!(lengths, [1, 2, 1, 2, 1, 2, 1, 2]);
+
+    // A step that is too short still shows, and a later one makes up for it.
+    let mut document = document(8, 8, 0);
+    [1, 1, 100].into_iter().for_each(|time| _ = document.add_frame(time));
+    assert_eq!(
+        convert(&save(&document), keep()).sheet.animations[0].steps,
+        [(0, 1), (1, 1), (2, 4)]
+    );
+}
+
+#[test]
+fn a_pivot_is_measured_from_the_corner_of_its_picture() {
+    let mut moving = document(8, 8, 4);
+    moving.add_slice(slice("hand", &[(1, [-2, 1, 3, 4]), (2, [0; 4]), (3, [5, 6, 1, 1])]));
+    let pivots = convert(&save(&moving), SheetOptions::default()).pivots;
+    assert_eq!(pivots[0].points, [None, Some([-1, 2]), None, Some([6, 7])]);
+
+    let mut sheet = document(16, 8, 1);
+    sheet.add_slice(slice("hand", &[(0, [10, 1, 3, 4])]));
+    let layout = SheetOptions { size: Some((8, 8)), ..SheetOptions::default() };
+    assert_eq!(convert(&save(&sheet), layout).pivots[0].points, [None, Some([3, 2])]);
 }
 
 #[test]

@@ -144,7 +144,8 @@ fn what_is_approximated_is_said_once() {
 #[test]
 fn what_is_no_image_is_refused_by_name() {
     let mut file = File::new(b"version 1\noid sha256:0");
-    assert_refused(file.art(), "art is not a PNG, BMP or Aseprite image: save it as PNG");
+    assert_refused(file.art(), "art is not a PNG, BMP or Aseprite image: check the path");
+    assert_refused(File::new(b"GIF89a").art(), "art is a GIF image, which vblank does not read");
     assert_refused(File::new(b"").art(), "art is not a readable image (it is empty)");
     fs::File::create(&file.path).unwrap().set_len((64 << 20) + 1).unwrap();
     assert_refused(file.art(), "the limit is 64 MiB");
