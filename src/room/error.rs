@@ -20,7 +20,7 @@ pub enum CellError {
 impl fmt::Display for CellError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::QueueFull => QueueFull.fmt(f),
+            Self::QueueFull => QueueFull::NOW.fmt(f),
             Self::TooManyChanges => {
                 write!(f, "{CAPACITY} cells have been changed: put some back, or reload the room")
             }

@@ -46,8 +46,9 @@ impl<const N: usize> Allocator<[Block; N]> {
 }
 
 impl Allocator {
-    /// Returns the start of a new block with one owner. `request.len` is not 0.
-    pub fn take(&mut self, request: &Request) -> Result<u32, Refusal> {
+    /// Where a new block would go: its place in the list, and its start.
+    #[inline]
+    pub fn find(&self, request: &Request) -> Result<(usize, u32), Refusal> {
         let Request { len, align, low, high, from_top } = *request;
         let mut found = Err(Refusal::NoRoom);
         let mut gap_start = 0;
@@ -64,9 +65,15 @@ impl Allocator {
             }
             gap_start = next_gap;
         }
-        let (index, start) = found?;
+        found
+    }
+
+    /// Returns the start of a new block with one owner. `request.len` is not 0.
+    pub fn take(&mut self, request: &Request) -> Result<u32, Refusal> {
+        let (index, start) = self.find(request)?;
         let moved = self.blocks.get_mut(index..=self.count).ok_or(Refusal::TooManyBlocks)?;
-        let mut carried = Block { start: start as u16, end: (start + len) as u16, owners: 1 };
+        let mut carried =
+            Block { start: start as u16, end: (start + request.len) as u16, owners: 1 };
         for block in moved {
             (*block, carried) = (carried, *block);
         }

@@ -1,19 +1,40 @@
 //! Background tiles in VRAM.
 
 use super::allocator::Request;
-use super::queue::{self, Area, QueueFull, STAGING_HALFWORDS};
-use super::vram::{SPRITES_START, UNIT, Vram};
+use super::queue::{self, Area, Load, QueueFull, STAGING_HALFWORDS};
+use super::vram::{self, SPRITES_START, UNIT, Vram};
 use super::{Depth, Display, TileData, VideoError};
 use crate::rt::Main;
 
 /// The step between the places that a background's tiles can count from, in units of VRAM.
 const CHARBLOCK: u32 = 512;
 
+/// How many tiles a regular background can count.
+const REACH: u32 = 1024;
+
 /// Tiles for backgrounds, in VRAM. Clones share them, and the last to be dropped frees them.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// use vblank::video::background::MapSize;
+/// use vblank::video::{Depth, Tiles};
+///
+/// # fn stripes(display: &mut Display) -> Result<Background, Error> {
+/// let tiles = Tiles::new(display, Depth::Colors16, 1)?;
+/// // A word for each row, and a digit for each pixel.
+/// tiles.write(0, &[0x1111_0000; 8])?;
+/// let palette = Palette::load(display, Plane::Backgrounds, &[Color::BLACK, Color::RED])?;
+/// Ok(Background::new(display, &tiles, &palette, MapSize::Small)?)
+/// # }
+/// ```
 #[derive(Clone, Debug)]
 pub struct Tiles {
     vram: Vram,
     depth: Depth,
+    /// Which 16 KiB step of VRAM a background counts these tiles from.
+    charblock: u8,
+    /// They were placed from the top of VRAM down, so more are too, to leave the middle in one piece.
+    from_top: bool,
 }
 
 impl Tiles {
@@ -62,12 +83,48 @@ impl Tiles {
                 break;
             }
         }
-        Ok(Self { vram: found?, depth })
+        let vram = found?;
+        Ok(Self { charblock: (vram.start() / CHARBLOCK) as u8, vram, depth, from_top: false })
+    }
+
+    /// Makes `count` transparent tiles of 16 colours for a background that will take
+    /// [more](Self::take_in_reach) later.
+    ///
+    /// Art fills VRAM from the bottom, and would soon be all that a background there can reach. So
+    /// these go as high as they can, and their background counts from far below them.
+    pub(super) fn with_room_to_grow(main: Main, count: u32) -> Result<Self, VideoError> {
+        if count > REACH {
+            return Err(VideoError::TooManyTiles { count, limit: REACH as u16 });
+        }
+        let take =
+            |charblock| take_from(main, charblock, count, true).map(|vram| (vram, charblock));
+        let (vram, charblock) = take(2).or_else(|_| take(1)).or_else(|_| take(0))?;
+        vram.fill(0);
+        Ok(Self { vram, depth: Depth::Colors16, charblock, from_top: true })
+    }
+
+    /// Finds room for `count` more tiles of 16 colours that a background of these can show, and
+    /// gives the number that it knows the first by.
+    pub(super) fn take_in_reach(&self, count: u32) -> Result<(Vram, u16), VideoError> {
+        let main = self.vram.main;
+        let found = take_from(main, self.charblock, count, self.from_top);
+        let vram = found.map_err(|error| match error {
+            VideoError::BackgroundVram(bytes) if vram::has_room(main, count) => {
+                VideoError::OutOfReach(bytes)
+            }
+            error => error,
+        })?;
+        let first = vram.start() - u32::from(self.charblock) * CHARBLOCK;
+        Ok((vram, first as u16))
     }
 
     /// Fills tiles that were just reserved for `data`.
     pub(crate) fn fill_from(&self, data: &TileData) {
         assert!(data.depth() == self.depth && data.count() <= self.count());
+        if data.count() == 0 {
+            // Even an empty set has a tile, which every cell of a new map shows.
+            return self.vram.fill(0);
+        }
         // SAFETY: the block has room for them.
         unsafe { data.pixels().write_to(self.vram.address() as _) };
     }
@@ -85,16 +142,20 @@ impl Tiles {
     }
 
     pub(super) fn charblock(&self) -> u16 {
-        (self.vram.start() / CHARBLOCK) as u16
+        self.charblock.into()
     }
 
     pub(super) fn address(&self) -> usize {
         self.vram.address()
     }
 
-    /// The number of the first tile within its charblock.
+    pub(super) fn vram(&self) -> &Vram {
+        &self.vram
+    }
+
+    /// The number of the first tile, counted from its charblock.
     pub(super) fn first(&self) -> u16 {
-        ((self.vram.start() % CHARBLOCK) >> self.depth as u32) as u16
+        ((self.vram.start() - u32::from(self.charblock) * CHARBLOCK) >> self.depth as u32) as u16
     }
 
     #[track_caller]
@@ -109,7 +170,7 @@ impl Tiles {
     ///
     /// # Errors
     ///
-    /// If the queue is full.
+    /// If the queue is full, or they are more than [one commit](QueueFull::is_too_large) holds.
     ///
     /// # Panics
     ///
@@ -123,7 +184,7 @@ impl Tiles {
     ///
     /// # Errors
     ///
-    /// If the queue is full.
+    /// If the queue is full, or they are more than [one commit](QueueFull::is_too_large) holds.
     ///
     /// # Panics
     ///
@@ -134,6 +195,15 @@ impl Tiles {
         // SAFETY: `address_for` found room for them.
         queue::write(self.vram.main, |queue| unsafe { queue.refer(address, words) })
     }
+}
+
+/// A place for `count` tiles of 16 colours among those that count from `charblock`.
+#[inline(never)]
+fn take_from(main: Main, charblock: u8, count: u32, from_top: bool) -> Result<Vram, VideoError> {
+    let low = u32::from(charblock) * CHARBLOCK;
+    let high = SPRITES_START.min(low + REACH);
+    let request = Request { len: count, align: 1, low, high, from_top };
+    Vram::take(main, &request, VideoError::BackgroundVram(count * UNIT))
 }
 
 /// Queues a copy of `words` for `address`.
@@ -153,4 +223,5 @@ pub(super) fn write_words(main: Main, address: usize, words: &[u32]) -> Result<(
         }
         Ok(())
     })
+    .map_err(|_: QueueFull| QueueFull::of(Load::staged(Area::run(address, 2 * words.len()))))
 }

@@ -24,6 +24,12 @@ fn blocks(main: Main) -> RefMut<'static, Allocator> {
     BLOCKS.get(main).borrow_mut()
 }
 
+/// Whether background VRAM has a free stretch of `len` units anywhere.
+pub(super) fn has_room(main: Main, len: u32) -> bool {
+    let request = Request { len, align: 1, low: 0, high: SPRITES_START, from_top: false };
+    blocks(main).find(&request).is_ok()
+}
+
 /// A share in a block of VRAM.
 #[derive(Debug)]
 pub(super) struct Vram {
@@ -54,6 +60,11 @@ impl Vram {
     #[inline(always)]
     pub fn address(&self) -> usize {
         0x0600_0000 + (self.start() * UNIT) as usize
+    }
+
+    #[inline(always)]
+    pub fn addresses(&self) -> Range<usize> {
+        self.address()..self.address() + (self.len() * UNIT) as usize
     }
 
     pub fn fill(&self, word: u32) {

@@ -93,7 +93,8 @@ impl AffineBackground {
     ///
     /// # Errors
     ///
-    /// If the queue is full.
+    /// If the queue is full, or they are more than [one commit](QueueFull::is_too_large) holds,
+    /// which is about 2,400.
     ///
     /// # Panics
     ///
@@ -107,14 +108,14 @@ impl AffineBackground {
     ///
     /// # Errors
     ///
-    /// If the queue is full.
+    /// As [`set_cells`](Self::set_cells).
     ///
     /// # Panics
     ///
-    /// If `area` is larger than the map, or the tile is past the last.
+    /// If the tile is past the last.
     #[track_caller]
     pub fn fill(&mut self, area: Rect<i32>, tile: u8) -> Result<(), QueueFull> {
-        self.map.write(area, &|_| Cell::new(tile.into()))
+        self.map.fill(area, Cell::new(tile.into()))
     }
 }
 

@@ -5,7 +5,7 @@ use crate::rt::Main;
 use crate::video::allocator::Request;
 use crate::video::layers::{Kind, Slot};
 use crate::video::palette::Plane;
-use crate::video::queue::{self, Area, QueueFull, store_byte};
+use crate::video::queue::{self, Area, Load, QueueFull, store_byte};
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
 use crate::video::{Cell, Depth, Display, Image, Palette, Priority, Tiles, VideoError};
 
@@ -150,8 +150,7 @@ impl Map {
         }
     }
 
-    /// Cuts `area`, which wraps around, into pieces whose rows are evenly spaced
-    /// in VRAM.
+    /// Cuts `area`, which wraps around, into pieces whose rows are evenly spaced in VRAM.
     #[inline]
     pub fn pieces(&self, area: Rect<i32>) -> impl Iterator<Item = Rect<i32>> {
         let last = self.size.x.min(32) - 1;
@@ -185,8 +184,11 @@ impl Map {
     /// Queues `area`, with the cell for each index counted row after row.
     #[track_caller]
     pub fn write(&self, area: Rect<i32>, cell: &dyn Fn(usize) -> Cell) -> Result<(), QueueFull> {
+        if area.width <= 0 || area.height <= 0 {
+            return Ok(());
+        }
         assert!(
-            (0..=self.size.x).contains(&area.width) && (0..=self.size.y).contains(&area.height),
+            area.width <= self.size.x && area.height <= self.size.y,
             "the rectangle is larger than the map"
         );
         let corner = vec2(area.x & (self.size.x - 1), area.y & (self.size.y - 1));
@@ -213,6 +215,22 @@ impl Map {
                 unsafe { queue.stage(self.area(piece), |entries| fill(piece, entries)) }
             })
         })
+        .map_err(|_| self.refusal(area))
+    }
+
+    /// Sets every cell of `area` to `cell`. As it wraps around, it may be larger than the map.
+    #[track_caller]
+    pub fn fill(&self, area: Rect<i32>, cell: Cell) -> Result<(), QueueFull> {
+        let width = area.width.min(self.size.x);
+        let height = area.height.min(self.size.y);
+        self.write(Rect { width, height, ..area }, &|_| cell)
+    }
+
+    /// Why the queue did not take `area`, of which it saw only the pieces up to one that was refused.
+    #[cold]
+    fn refusal(&self, area: Rect<i32>) -> QueueFull {
+        let pieces = self.pieces(area).map(|piece| Load::staged(self.area(piece)));
+        QueueFull::of(pieces.fold(Load::NONE, |sum, load| sum + load))
     }
 }
 

@@ -19,6 +19,18 @@ pub enum MapSize {
 }
 
 /// A map of tiles that scrolls and wraps around. It shows from the next commit until dropped.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// # fn drift(display: &mut Display, clouds: &Image) -> Result<(), Error> {
+/// let mut sky = Background::load(display, clouds)?;
+/// for x in 0..600 {
+///     sky.set_scroll(vec2(x / 2, 0));
+///     display.commit();
+/// }
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it removes the background"]
 pub struct Background {
@@ -91,7 +103,7 @@ impl Background {
     ///
     /// # Errors
     ///
-    /// If the queue is full.
+    /// If the queue is full, or they are more than [one commit](QueueFull::is_too_large) holds.
     ///
     /// # Panics
     ///
@@ -109,10 +121,10 @@ impl Background {
     ///
     /// # Panics
     ///
-    /// If `area` is larger than the map, or the tile or bank is past the last.
+    /// If the tile or bank is past the last.
     #[track_caller]
     pub fn fill(&mut self, area: Rect<i32>, cell: Cell) -> Result<(), QueueFull> {
-        self.map.write(area, &|_| cell)
+        self.map.fill(area, cell)
     }
 }
 

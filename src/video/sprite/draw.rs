@@ -31,7 +31,7 @@ impl fmt::Display for DrawError {
                 "over 128 sprites are on screen: draw fewer, or allow 384 with `set_flicker`"
             }
             Self::TooManyMatrices => "over 32 transforms are on screen: let some sprites share one",
-            Self::QueueFull => return QueueFull.fmt(f),
+            Self::QueueFull => return QueueFull::NOW.fmt(f),
             Self::StreamedTwice => {
                 "a streamed sprite shows one picture a frame: load it, or stream a second one"
             }

@@ -38,7 +38,7 @@ impl fmt::Display for TextError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Video(error) => return error.fmt(f),
-            Self::QueueFull => return QueueFull.fmt(f),
+            Self::QueueFull => return QueueFull::NOW.fmt(f),
             Self::TooLong => "the text does not fit its box: enlarge it, or use a `Typewriter`",
             Self::Format => "the text cannot be formatted in 1,024 bytes: write it in parts",
             Self::Area => "a text's area must have cells, all within one block of 32x32",

@@ -265,7 +265,7 @@ impl Page {
                     Patch { words, first_column: first, rows }.draw(style, text, from.x, from.y);
                 };
                 // SAFETY: the assertion above puts the area within the surface.
-                unsafe { queue.stage_over(area, kept as usize, fill)? };
+                unsafe { queue.stage_over(area, fill)? };
             }
             (band_top, address) = (band_top + band, address + 4 * (columns * band) as usize);
         }

@@ -3,11 +3,10 @@
 use super::page::{Page, Surface};
 use super::{Style, Text, TextError};
 use crate::math::{Rect, Vec2};
-use crate::video::allocator::Request;
 use crate::video::background::MapSize;
 use crate::video::queue::{self, Area};
 use crate::video::sprite::Placed;
-use crate::video::vram::{SPRITES_START, UNIT, Vram};
+use crate::video::vram::{UNIT, Vram};
 use crate::video::{
     Background, Depth, Display, Palette, Plane, Priority, Sprite, Tiles, VideoError,
 };
@@ -62,7 +61,7 @@ impl Text<Background> {
         area: Rect<i32>,
         style: Style<'_>,
     ) -> Result<Self, TextError> {
-        let tiles = Tiles::new(display, Depth::Colors16, 1 + count_cells(area)?)?;
+        let tiles = Tiles::with_room_to_grow(display.main, 1 + count_cells(area)? as u32)?;
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
         let mut background = Background::new(display, &tiles, &palette, MapSize::Small)?;
         background.set_priority(Priority::Front);
@@ -109,15 +108,11 @@ impl Text<Cells> {
         }
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
         let bank = palette.first_bank(Plane::Backgrounds, Depth::Colors16)?;
-        let low = u32::from(map.tiles.charblock()) * 512;
-        let request =
-            Request { len, align: 1, low, high: SPRITES_START.min(low + 1024), from_top: false };
-        let tiles = Vram::take(display.main, &request, VideoError::BackgroundVram(len * UNIT))?;
+        let (tiles, first) = map.tiles.take_in_reach(len)?;
         // SAFETY: the block has a tile for each cell.
         let page = unsafe { page_of_cells(display, tiles.address(), area, style) };
 
-        let (first, width, rows) =
-            ((tiles.start() - low) as u16 | bank << 12, area.width as u16, area.height as u16);
+        let (first, width, rows) = (first | bank << 12, area.width as u16, area.height as u16);
         let area =
             Area { address: map.address(area.x, area.y), width, rows, stride: 64, bytes: false };
         let fill = |entries: &mut [u16]| {
@@ -143,21 +138,8 @@ impl Drop for Cells {
         let count = self.tiles.len() as u16;
         // A newer text, or art, may have taken some of the cells.
         let give_back = |entry: u16| if entry.wrapping_sub(first) < count { blank } else { entry };
-        let fill = |entries: &mut [u16]| entries.iter_mut().for_each(|e| *e = give_back(*e));
         // SAFETY: the area lies in the map.
-        let queued = queue::write(self.tiles.main, |queue| unsafe {
-            queue.stage_over(area, area.rows.into(), fill)
-        });
-        if queued.is_err() {
-            // Vanishing a frame early is better than showing whatever takes the tiles next.
-            for row in 0..usize::from(area.rows) {
-                for column in 0..usize::from(area.width) {
-                    let cell = (area.address + 64 * row + 2 * column) as *mut u16;
-                    // SAFETY: the cell lies in the map.
-                    unsafe { cell.write_volatile(give_back(cell.read_volatile())) };
-                }
-            }
-        }
+        unsafe { queue::change_cells(self.tiles.main, self._map.addresses(), area, give_back) };
     }
 }
 
