@@ -71,6 +71,11 @@ need_rust() {
     fi
     say "Building the vblank tool and setting up the toolchain"
     cargo vblank setup
+    find_target
+}
+
+# Sets `target` to the folder that cargo builds in.
+find_target() {
     # shellcheck disable=SC2034 # The scripts that source this use it.
     target=$(cargo metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
 }
