@@ -4,6 +4,7 @@
 #![no_main]
 
 mod audio;
+mod colors;
 mod extremes;
 #[cfg(feature = "alloc")]
 mod heap;

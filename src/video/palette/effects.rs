@@ -2,7 +2,9 @@
 
 use core::ops::Range;
 
-use crate::video::{Color, VideoError, mix};
+use super::banks::{Runs, banks};
+use super::fade::{Fade, cross_fade};
+use crate::video::{Color, VideoError};
 
 const MAX_EFFECTS: usize = 16;
 
@@ -62,6 +64,8 @@ pub(super) enum Kind {
     /// A free place. It comes first so that the pool starts as zeros.
     None,
     CrossFade {
+        /// [`cross_fade`]. Calling it through here keeps it out of games that have none.
+        mix: fn(&mut [Color], &[Color], u8),
         colors: &'static [Color],
         level: u8,
     },
@@ -76,30 +80,26 @@ pub(super) enum Kind {
         set: u16,
         age: u16,
     },
-    Fade {
-        color: Color,
-        level: u8,
-    },
+    Fade(Fade),
+}
+
+impl Kind {
+    pub fn cross_fade(colors: &'static [Color], level: u8) -> Self {
+        Self::CrossFade { mix: cross_fade, colors, level }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Effect {
-    pub start: u16,
-    pub len: u16,
-    pub kind: Kind,
-}
-
-/// A bit for each bank that holds one of `len` entries from `start` on.
-pub(super) fn banks(start: usize, len: usize) -> u32 {
-    match len {
-        0 => 0,
-        _ => u32::MAX << (start / 16) & u32::MAX >> (31 - (start + len - 1) / 16),
-    }
+    start: u16,
+    len: u16,
+    banks: u32,
+    kind: Kind,
 }
 
 impl Effect {
-    fn banks(&self) -> u32 {
-        banks(self.start.into(), self.len.into())
+    pub fn new(entries: Range<usize>, kind: Kind) -> Self {
+        Self { start: entries.start as u16, len: entries.len() as u16, banks: banks(entries), kind }
     }
 
     fn rank(&self) -> u8 {
@@ -108,16 +108,36 @@ impl Effect {
             Kind::CrossFade { .. } => 1,
             Kind::Cycle { .. } => 2,
             Kind::Flash { .. } => 3,
-            Kind::Fade { .. } => 4,
+            Kind::Fade(_) => 4,
         }
     }
 
+    /// Whether it changes from commit to commit by itself.
+    fn is_timed(&self) -> bool {
+        matches!(self.kind, Kind::Cycle { .. } | Kind::Flash { .. })
+    }
+
     fn replaces(&self, other: &Self) -> bool {
-        let same_table = match (self.kind, other.kind) {
+        let same_table = || match (&self.kind, &other.kind) {
             (Kind::Flash { flash: a, .. }, Kind::Flash { flash: b, .. }) => a == b,
             _ => true,
         };
-        (self.start, self.len, self.rank()) == (other.start, other.len, other.rank()) && same_table
+        self.start == other.start
+            && self.len == other.len
+            && self.rank() == other.rank()
+            && same_table()
+    }
+
+    /// Whether it is a fade or a cross-fade with the same arguments as `other`.
+    fn repeats(&self, other: &Self) -> bool {
+        match (&self.kind, &other.kind) {
+            (Kind::Fade(a), Kind::Fade(b)) => a == b,
+            (
+                Kind::CrossFade { colors: a, level: a_level, .. },
+                Kind::CrossFade { colors: b, level: b_level, .. },
+            ) => a_level == b_level && core::ptr::eq(*a, *b),
+            _ => false,
+        }
     }
 
     /// Moves on to the coming commit. Returns whether that looks different, or `None` at the end.
@@ -125,7 +145,8 @@ impl Effect {
         let step = |place: &mut u16, places: u16, age: &mut u16, frames: u16| {
             let due = *age == frames;
             if due {
-                (*place, *age) = (if *place + 1 == places { 0 } else { *place + 1 }, 0);
+                *place = if *place + 1 == places { 0 } else { *place + 1 };
+                *age = 0;
             }
             *age += 1;
             due
@@ -140,11 +161,16 @@ impl Effect {
         })
     }
 
-    fn apply(&self, shown: &mut [Color; 512]) {
-        let colors = &mut shown[self.start.into()..][..self.len.into()];
+    /// Applies it to those of its entries that are `within`: for a cycle, that must be all.
+    fn apply(&self, shown: &mut [Color; 512], within: Range<usize>) {
+        let own = usize::from(self.start)..usize::from(self.start + self.len);
+        let skipped = within.start.saturating_sub(own.start);
+        let colors = &mut shown[own.start + skipped..own.end.min(within.end)];
         match self.kind {
             Kind::None => {}
-            Kind::CrossFade { colors: to, level } => mix_into(colors, to, level),
+            Kind::CrossFade { mix, colors: targets, level } => {
+                mix(colors, targets.get(skipped..).unwrap_or_default(), level);
+            }
             Kind::Cycle { shift, .. } => {
                 // Three reversals rotate in a fraction of the code of `rotate_right`.
                 colors.reverse();
@@ -154,21 +180,13 @@ impl Effect {
             }
             Kind::Flash { flash, set, .. } => {
                 for (&entry, &color) in flash.entries.iter().zip(flash.sets[usize::from(set)]) {
-                    colors[usize::from(entry)] = color;
+                    if let Some(place) = colors.get_mut(usize::from(entry).wrapping_sub(skipped)) {
+                        *place = color;
+                    }
                 }
             }
-            Kind::Fade { color, level } => {
-                colors.chunks_mut(16).for_each(|bank| mix_into(bank, &[color; 16], level));
-            }
+            Kind::Fade(fade) => fade.apply(colors),
         }
-    }
-}
-
-#[crate::iwram]
-fn mix_into(mut colors: &mut [Color], mut targets: &[Color], level: u8) {
-    while let ([color, other_colors @ ..], [target, other_targets @ ..]) = (colors, targets) {
-        *color = mix(*color, *target, level);
-        (colors, targets) = (other_colors, other_targets);
     }
 }
 
@@ -176,22 +194,27 @@ fn mix_into(mut colors: &mut [Color], mut targets: &[Color], level: u8) {
 pub(super) struct Effects {
     list: [Effect; MAX_EFFECTS],
     count: usize,
-    /// The fade of the whole display.
-    pub fade: (Color, u8),
+    /// False only if no effect is timed.
+    has_timed: bool,
 }
 
 impl Effects {
     pub const fn new() -> Self {
-        let list = [Effect { start: 0, len: 0, kind: Kind::None }; _];
-        Self { list, count: 0, fade: (Color(0), 0) }
+        let list = [Effect { start: 0, len: 0, banks: 0, kind: Kind::None }; _];
+        Self { list, count: 0, has_timed: false }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
     }
 
     /// Drops the effects that `keep` turns down, and returns their banks.
     fn retain(&mut self, keep: &mut dyn FnMut(&mut Effect) -> bool) -> u32 {
-        let (mut kept, mut changed) = (0, 0);
+        let mut kept = 0;
+        let mut changed = 0;
         for index in 0..self.count {
             if !keep(&mut self.list[index]) {
-                changed |= self.list[index].banks();
+                changed |= self.list[index].banks;
                 continue;
             }
             if kept != index {
@@ -204,8 +227,18 @@ impl Effects {
     }
 
     /// Starts or ends an effect, and returns the banks that this changes.
-    pub fn set(&mut self, effect: Effect, on: bool) -> Result<u32, VideoError> {
-        self.retain(&mut |other| !effect.replaces(other));
+    pub fn set(&mut self, effect: &Effect, on: bool) -> Result<u32, VideoError> {
+        match self.list[..self.count].iter_mut().find(|old| effect.replaces(old)) {
+            None if !on => return Ok(0),
+            None => {}
+            Some(old) if on && effect.repeats(old) => return Ok(0),
+            // A palette has only one fade of each kind, so that keeps its place in the order.
+            Some(old) if on && !effect.is_timed() => {
+                old.kind = effect.kind;
+                return Ok(effect.banks);
+            }
+            Some(_) => _ = self.retain(&mut |old| !effect.replaces(old)),
+        }
         if on {
             let list = self.list.get_mut(..=self.count).ok_or(VideoError::TooManyEffects)?;
             let mut place = self.count;
@@ -213,10 +246,11 @@ impl Effects {
                 list[place] = list[place - 1];
                 place -= 1;
             }
-            list[place] = effect;
+            list[place] = *effect;
             self.count += 1;
+            self.has_timed |= effect.is_timed();
         }
-        Ok(effect.banks())
+        Ok(effect.banks)
     }
 
     /// Ends the effects within `entries`, and returns their banks.
@@ -224,67 +258,48 @@ impl Effects {
         self.retain(&mut |effect| !entries.contains(&effect.start))
     }
 
-    /// The banks that show anything but their base colours.
-    pub fn banks(&self) -> u32 {
-        let faded = if self.fade.1 == 0 { 0 } else { u32::MAX };
-        self.list[..self.count].iter().fold(faded, |banks, effect| banks | effect.banks())
-    }
-
-    /// Moves on to the coming commit, and brings `shown` up to date in the banks that change, which
-    /// it returns. `stale` are those that have changed for another reason.
-    pub fn advance(
-        &mut self,
-        base: &[Color; 512],
-        shown: &mut [Color; 512],
-        mut stale: u32,
-    ) -> u32 {
+    /// Moves on to the coming commit, and returns the banks that look different in it.
+    pub fn advance(&mut self) -> u32 {
+        if !self.has_timed {
+            return 0;
+        }
+        let mut stepped = 0;
+        let mut has_timed = false;
         let ended = self.retain(&mut |effect| {
             let changed = effect.advance();
-            stale |= if changed == Some(true) { effect.banks() } else { 0 };
+            stepped |= if changed == Some(true) { effect.banks } else { 0 };
+            has_timed |= effect.is_timed();
             changed.is_some()
         });
-        stale |= ended;
+        self.has_timed = has_timed;
+        stepped | ended
+    }
+
+    /// Makes `shown` from `base` again in the `changed` banks. Returns the banks that it has made,
+    /// which may be more.
+    pub fn redo(&self, base: &[Color; 512], shown: &mut [Color; 512], mut changed: u32) -> u32 {
         let running = &self.list[..self.count];
-        // An effect is redone whole, and with it every other that shares one of its banks.
-        while let Some(more) = running
-            .iter()
-            .map(Effect::banks)
-            .find(|banks| banks & stale != 0 && banks & !stale != 0)
+        // A cycle moves colours from bank to bank, so it is redone whole.
+        while self.has_timed
+            && let Some(cycle) = running.iter().find(|effect| {
+                let is_cut = effect.banks & changed != 0 && effect.banks & !changed != 0;
+                is_cut && matches!(effect.kind, Kind::Cycle { .. })
+            })
         {
-            stale |= more;
+            changed |= cycle.banks;
         }
-        for bank in each_bank(stale) {
-            shown[bank.clone()].copy_from_slice(&base[bank]);
+        for run in Runs(changed) {
+            shown[run.clone()].copy_from_slice(&base[run]);
         }
-        for effect in running.iter().filter(|effect| effect.banks() & stale != 0) {
-            effect.apply(shown);
+        for effect in running {
+            Runs(effect.banks & changed).for_each(|run| effect.apply(shown, run));
         }
         // The backdrop is the display's, even where a palette covers its entry.
-        if stale & 1 != 0 {
+        if changed & 1 != 0 {
             shown[0] = base[0];
         }
-        if let (color, level @ 1..) = self.fade {
-            let targets = [color; 16];
-            each_bank(stale).for_each(|bank| mix_into(&mut shown[bank], &targets, level));
-        }
-        stale
+        changed
     }
-}
-
-/// The entries of each bank in `banks`.
-fn each_bank(mut banks: u32) -> impl Iterator<Item = Range<usize>> {
-    let mut end = 0;
-    core::iter::from_fn(move || {
-        while banks != 0 {
-            let skip = if banks & 15 == 0 { 4 } else { 1 };
-            let wanted = banks & 1 != 0;
-            (banks, end) = (banks >> skip, end + 16 * skip);
-            if wanted {
-                return Some(end - 16..end);
-            }
-        }
-        None
-    })
 }
 
 #[cfg(test)]
@@ -292,6 +307,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::video::mix;
 
     const SETS: [&[Color]; 3] = [&[Color::WHITE, Color::RED], &[], &[Color::BLUE, Color::GREEN]];
     static FLASH: Flash = Flash::new(&[3, 19], &SETS).every(2);
@@ -339,11 +355,13 @@ mod tests {
             for (now, (palette, action, amount)) in steps.into_iter().enumerate() {
                 let ((start, len), wish) = (PALETTES[palette], &mut asked[palette]);
                 let (level, frames) = (9 * amount, u16::from(amount));
-                let mut set = |start, len, kind| effects.set(Effect { start, len, kind }, amount != 0).unwrap();
+                let mut set = |start: u16, len: u16, kind| {
+                    effects.set(&Effect::new(start.into()..(start + len).into(), kind), amount != 0).unwrap()
+                };
                 let stale = match action {
                     0 => {
                         wish.cross_fade = level;
-                        set(start, len, Kind::CrossFade { colors: &NIGHT, level })
+                        set(start, len, Kind::cross_fade(&NIGHT, level))
                     }
                     1 => {
                         wish.cycle = (now, amount.into());
@@ -355,15 +373,12 @@ mod tests {
                     }
                     3 => {
                         wish.fade = level;
-                        set(start, len, Kind::Fade { color: Color::YELLOW, level })
+                        set(start, len, Kind::Fade(Fade::new(Color::YELLOW, level)))
                     }
-                    4 => {
-                        effects.fade = (Color::CYAN, level);
-                        u32::MAX
-                    }
-                    5 => {
-                        base[usize::from(start) + 17] = Color(now as u16);
-                        banks(usize::from(start) + 17, 1)
+                    4 | 5 => {
+                        let entry = usize::from(start) + if action == 4 { 2 } else { 17 };
+                        base[entry] = Color(now as u16);
+                        banks(entry..entry + 1)
                     }
                     6 if amount == 0 => {
                         *wish = Asked::default();
@@ -371,8 +386,9 @@ mod tests {
                     }
                     _ => 0,
                 };
-                for bank in each_bank(effects.advance(&base, &mut shown, stale)) {
-                    screen[bank.clone()].copy_from_slice(&shown[bank]);
+                let changed = stale | effects.advance();
+                for run in Runs(effects.redo(&base, &mut shown, changed)) {
+                    screen[run.clone()].copy_from_slice(&shown[run]);
                 }
                 let mut expected = base;
                 for ((start, len), wish) in PALETTES.into_iter().zip(asked) {
@@ -380,7 +396,7 @@ mod tests {
                         expected[usize::from(start) + index] = wish.color(&base[start.into()..], index, now);
                     }
                 }
-                prop_assert_eq!(screen, expected.map(|color| mix(color, Color::CYAN, effects.fade.1)));
+                prop_assert_eq!(screen, expected);
             }
         }
     }
@@ -388,10 +404,11 @@ mod tests {
     #[test]
     fn the_seventeenth_effect_is_refused() {
         let fade =
-            |start| Effect { start, len: 1, kind: Kind::Fade { color: Color::RED, level: 1 } };
+            |start, level| Effect::new(start..start + 1, Kind::Fade(Fade::new(Color::RED, level)));
         let mut effects = Effects::new();
-        assert!((0..16).all(|start| effects.set(fade(start), true).is_ok()));
-        assert_eq!(effects.set(fade(16), true), Err(VideoError::TooManyEffects));
-        assert_eq!(effects.set(fade(15), true), Ok(1));
+        assert!((0..16).all(|start| effects.set(&fade(start, 1), true).is_ok()));
+        assert_eq!(effects.set(&fade(16, 1), true), Err(VideoError::TooManyEffects));
+        assert_eq!(effects.set(&fade(15, 2), true), Ok(1));
+        assert_eq!(effects.set(&fade(15, 2), true), Ok(0));
     }
 }

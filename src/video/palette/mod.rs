@@ -3,7 +3,9 @@
 //! An effect never changes a palette's own colours, so they always come back exactly. Effects
 //! stack in this order: cross-fade, cycles, flashes, the palette's fade, the display's fade.
 
+mod banks;
 mod effects;
+mod fade;
 mod shadow;
 
 use core::cell::{Cell, RefCell, RefMut};
@@ -11,6 +13,7 @@ use core::ops::Range;
 
 pub use effects::Flash;
 use effects::{Effect, Kind};
+use fade::Fade;
 pub(super) use shadow::{committed, restore};
 
 use super::allocator::{Allocator, Block, Refusal, Request};
@@ -42,7 +45,19 @@ pub(super) static END_RASTER: MainOnly<Cell<Option<EndEffects>>> = MainOnly::new
 /// Some entries of a plane, owned, so that nothing else changes colour with them.
 ///
 /// A clone shares them on purpose. The last to be dropped frees them and ends the effects on them,
-/// raster effects too. Indices count from the palette's own first entry.
+/// raster effects too. Indices count from the palette's own first entry, and entries that it was
+/// given no colour for are black.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// # fn play(display: &mut Display) -> Result<(), Error> {
+/// let colors = [Color::BLACK, rgb(0, 8, 20), rgb(4, 14, 26), rgb(12, 22, 31)];
+/// let water = Palette::load(display, Plane::Backgrounds, &colors)?;
+/// water.cycle(1..4, 8)?;
+/// water.fade(Color::BLACK, 8)?;
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it frees the entries for other colours"]
 pub struct Palette {
@@ -63,7 +78,7 @@ impl Palette {
         let (low, len) = (256 * plane as u32, colors.len().max(1).next_multiple_of(16) as u32);
         // From the top, because 256-colour tiles need the entries at the bottom.
         let request = Request { len, align: 16, low, high: low + 256, from_top: true };
-        Self::take(display.main, &request, colors)
+        Self::take(display.main, plane, &request, colors)
     }
 
     /// Loads `colors` from entry `first` on. Tiles of 256 colours, and mode 4, need entry 0.
@@ -79,7 +94,12 @@ impl Palette {
     ) -> Result<Self, VideoError> {
         let low = 256 * plane as u32;
         let request = Request::exactly(low + u32::from(first), colors.len().max(1) as u32);
-        Self::take(display.main, &Request { high: request.high.min(low + 256), ..request }, colors)
+        Self::take(
+            display.main,
+            plane,
+            &Request { high: request.high.min(low + 256), ..request },
+            colors,
+        )
     }
 
     /// Loads `colors` where tiles of `depth` can use them.
@@ -95,12 +115,18 @@ impl Palette {
         }
     }
 
-    fn take(main: Main, request: &Request, colors: &[Color]) -> Result<Self, VideoError> {
+    fn take(
+        main: Main,
+        plane: Plane,
+        request: &Request,
+        colors: &[Color],
+    ) -> Result<Self, VideoError> {
         let start = owners(main).take(request).map_err(|refusal| match refusal {
             Refusal::NoRoom => VideoError::Colors(colors.len() as u32),
             Refusal::TooManyBlocks => VideoError::TooManyLoaded,
         })?;
         let palette = Self { main, start: start as u16, len: request.len as u16 };
+        shadow::clear_abandoned(main, plane);
         palette.set_colors(0, colors);
         Ok(palette)
     }
@@ -216,7 +242,7 @@ impl Palette {
     ///
     /// As [`flash`](Self::flash).
     pub fn fade(&self, color: Color, level: u8) -> Result<(), VideoError> {
-        self.set_effect(0..self.count(), Kind::Fade { color, level }, level != 0)
+        self.set_effect(0..self.count(), Kind::Fade(Fade::new(color, level)), level != 0)
     }
 
     /// Shows each colour `level` 32nds of the way to its like in `colors`. Level 0 ends that.
@@ -231,13 +257,13 @@ impl Palette {
     #[track_caller]
     pub fn cross_fade(&self, colors: &'static [Color], level: u8) -> Result<(), VideoError> {
         self.locate(0, colors.len());
-        self.set_effect(0..self.count(), Kind::CrossFade { colors, level }, level != 0)
+        self.set_effect(0..self.count(), Kind::cross_fade(colors, level), level != 0)
     }
 
     #[track_caller]
     fn set_effect(&self, entries: Range<usize>, kind: Kind, on: bool) -> Result<(), VideoError> {
-        let start = self.locate(entries.start, entries.len()) as u16;
-        shadow::set_effect(self.main, Effect { start, len: entries.len() as u16, kind }, on)
+        let start = self.locate(entries.start, entries.len());
+        shadow::set_effect(self.main, &Effect::new(start..start + entries.len(), kind), on)
     }
 }
 
@@ -256,7 +282,7 @@ impl Drop for Palette {
             owners.sweep();
             super::sprite::withdraw_palette(self.main, self.start);
             let entries = self.start..self.start + self.len;
-            shadow::end_effects(self.main, entries.clone());
+            shadow::abandon(self.main, entries.clone());
             if let Some(end_raster) = END_RASTER.get(self.main).get() {
                 end_raster(self.main, entries);
             }
@@ -275,6 +301,6 @@ impl Display {
     ///
     /// Colours that a raster effect writes stay as they are: [`Blend`](super::Blend) fades those too.
     pub fn fade(&mut self, color: Color, level: u8) {
-        shadow::set_fade(self.main, color, level);
+        shadow::set_fade(self.main, Fade::new(color, level));
     }
 }

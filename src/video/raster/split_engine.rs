@@ -72,8 +72,7 @@ fn row(write: &Write, data: u32) -> Row {
 
 fn committed(main: Main, write: &Write) -> u32 {
     let halfword = |address: usize| match address.checked_sub(PALETTE) {
-        // SAFETY: it points into the shadow palette.
-        Some(offset) => unsafe { *palette::committed(main, offset / 2) }.0,
+        Some(offset) => palette::committed(main, offset / 2).0,
         None => registers(main).committed(address),
     };
     let upper = if write.bytes == 4 { halfword(write.address + 2) } else { 0 };

@@ -1,0 +1,97 @@
+//! Palette RAM against a model, and what palette effects cost.
+
+use vblank::hw::mmio::{BG_PALETTE, OBJ_PALETTE};
+use vblank::math::Rng;
+use vblank::prelude::*;
+use vblank::video::mix;
+
+fn shown(entry: usize) -> Color {
+    if entry < 256 { BG_PALETTE.index(entry).read() } else { OBJ_PALETTE.index(entry - 256).read() }
+}
+
+#[track_caller]
+fn assert_shown(expected: impl Fn(usize) -> Color) {
+    for entry in 0..512 {
+        assert_eq!(shown(entry), expected(entry), "entry {entry}");
+    }
+}
+
+fn noise(seed: u32) -> [Color; 256] {
+    let mut rng = Rng::new(seed);
+    core::array::from_fn(|_| Color(rng.next_u32() as u16 & 0x7FFF))
+}
+
+#[vblank::test]
+fn a_new_palette_has_no_colours_of_the_last(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    drop(Palette::load(display, Plane::Backgrounds, &[Color::RED; 16])?);
+    let next = Palette::load(display, Plane::Backgrounds, &[Color::BLUE; 3])?;
+    assert_eq!([next.color(2), next.color(5)], [Color::BLUE, Color::BLACK]);
+    Ok(())
+}
+
+#[vblank::test]
+fn no_colour_of_a_former_palette_lies_past_the_end_of_the_next(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    display.set_backdrop(Color::GREEN);
+    let former = Palette::load_at(display, Plane::Backgrounds, 0, &[Color::RED; 100])?;
+    let _neighbour = Palette::load_at(display, Plane::Backgrounds, 100, &[Color::CYAN; 2])?;
+    former.fade(Color::WHITE, 9)?;
+    display.commit();
+    drop(former);
+    let _next = Palette::load_at(display, Plane::Backgrounds, 0, &[Color::BLUE; 3])?;
+    display.commit();
+    assert_shown(|entry| match entry {
+        0 => Color::GREEN,
+        1..3 => Color::BLUE,
+        100..102 => Color::CYAN,
+        _ => Color::BLACK,
+    });
+    Ok(())
+}
+
+#[vblank::test]
+fn fades_stack_at_every_level_and_alignment(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let (colors, targets) = (noise(1), noise(2));
+    for level in 0..34 {
+        let own = 256 + 3 * level..256 + 4 * level + 1;
+        let (target, other) = (targets[level], targets[level + 40]);
+        let palette =
+            Palette::load_at(display, Plane::Sprites, own.start as u8, &colors[..own.len()])?;
+        palette.fade(target, 33 - level as u8)?;
+        display.fade(other, level as u8);
+        display.commit();
+        assert_shown(|entry| {
+            let color = match own.contains(&entry) {
+                true => mix(colors[entry - own.start], target, 33 - level as u8),
+                false => Color::BLACK,
+            };
+            mix(color, other, level as u8)
+        });
+    }
+    Ok(())
+}
+
+#[vblank::test]
+fn colours_set_with_no_effect_running_show_under_the_next(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let first = Palette::load_at(display, Plane::Sprites, 0, &[Color::RED])?;
+    let second = Palette::load_at(display, Plane::Sprites, 64, &[Color::RED])?;
+    for color in [Color::GREEN, Color::BLUE] {
+        second.set_color(0, color);
+        display.commit();
+        first.fade(Color::WHITE, 32)?;
+        display.fade(Color::BLACK, 16);
+        display.commit();
+        assert_eq!(
+            [shown(256), shown(320)],
+            [Color::WHITE, color].map(|it| mix(it, Color::BLACK, 16))
+        );
+        first.fade(Color::WHITE, 0)?;
+        display.fade(Color::BLACK, 0);
+        display.commit();
+        assert_eq!([shown(256), shown(320)], [Color::RED, color]);
+    }
+    Ok(())
+}
