@@ -4,6 +4,8 @@
 pub(crate) mod error;
 #[cfg(all(feature = "alloc", target_os = "none"))]
 mod heap;
+#[doc(hidden)]
+pub mod in_ewram;
 pub mod irq;
 pub mod log;
 #[cfg(target_os = "none")]
@@ -13,6 +15,8 @@ mod state;
 pub mod test;
 
 use error::Error;
+#[doc(inline)]
+pub use in_ewram::InEwram;
 pub(crate) use state::{Main, MainOnly, State};
 
 #[cfg(target_os = "none")]

@@ -9,6 +9,7 @@ mod extremes;
 #[cfg(feature = "alloc")]
 mod heap;
 mod irq;
+mod large_state;
 mod manual;
 mod math;
 mod mixing;
