@@ -41,8 +41,9 @@ const FILES: &[(&str, &[u8])] = template![
     "README.md",
     "assets/fox.png",
     "assets/garden.tmx",
-    "assets/tiles.png",
+    "assets/garden_tiles.png",
     "assets/yip.wav",
+    "src/assets.rs",
     "src/main.rs",
 ];
 

@@ -3,11 +3,8 @@
 #![no_std]
 #![no_main]
 
+use assets::{FOX, GARDEN, YIP};
 use vblank::prelude::*;
-
-static GARDEN: RoomData = include_room!("assets/garden.tmx");
-static FOX: SpriteSheet = include_sprite!("assets/fox.png", size = (16, 16));
-static YIP: Sound = include_sound!("assets/yip.wav");
 
 const START: Vec2<i32> = GARDEN.object("start").unwrap().center();
 const SIZE: Vec2<Fixed> = vec2(fixed!(16), fixed!(16));

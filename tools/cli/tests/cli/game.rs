@@ -3,6 +3,7 @@
 //! The games use the workspace's lock file and intermediate files, so only the SDK's own crates
 //! are compiled for them.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
@@ -78,6 +79,7 @@ fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
         check_that_the_fox_walks(&mut Rom::open(rom.unwrap()).unwrap().boot().unwrap());
     };
     play();
+    check_what_an_edit_builds_again(&game);
 
     // The page's whole programs replace main.rs, and its other blocks go at the end.
     let page = fs::read_to_string(repository().join("docs/first-game.md")).unwrap();
@@ -143,6 +145,18 @@ fn with_the_tool_and_the_sdk_from_their_archives_it_builds_a_rom_that_plays() {
     let fox = sizes.lines().find_map(|line| line.strip_suffix("assets/fox.png"));
     assert!((512..=544).contains(&fox.unwrap().trim().parse().unwrap()), "{sizes}");
     assert!(!sizes.contains("is in IWRAM and calls"), "{sizes}");
+}
+
+fn check_what_an_edit_builds_again(game: &Game) {
+    let converts_after_editing = |file: &str| {
+        let mut file = fs::OpenOptions::new().append(true).open(game.folder.join(file)).unwrap();
+        writeln!(file).unwrap();
+        let said = game.shell("cargo build --verbose").passes();
+        assert_has(&said, "--crate-name git_game");
+        said.contains("--crate-name assets")
+    };
+    assert!(!converts_after_editing("src/main.rs"));
+    assert!(converts_after_editing("assets/garden.tmx"));
 }
 
 fn check_that_the_fox_walks(gba: &mut Console) {
