@@ -73,6 +73,12 @@ const fn long_div(a: i32, b: i32) -> Option<i32> {
 
 /// The square root of `n`, rounded down.
 #[inline(always)]
+pub fn whole_sqrt(n: u32) -> u32 {
+    word_sqrt(n)
+}
+
+/// The same for 64 bits.
+#[inline(always)]
 pub fn sqrt(n: u64) -> u32 {
     if n >> 32 == 0 { word_sqrt(n as u32) } else { long_sqrt(n) }
 }

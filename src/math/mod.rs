@@ -46,6 +46,7 @@ mod vector;
 
 pub use affine::{BgAffine, Matrix, OutOfRange};
 pub use angle::Angle;
+pub(crate) use bits::whole_sqrt;
 pub use number::{Fixed, Fixed16};
 pub use rect::Rect;
 pub use rng::Rng;

@@ -4,7 +4,9 @@
 #![no_main]
 
 mod audio;
+mod bitmaps;
 mod colors;
+mod drawing_costs;
 mod extremes;
 #[cfg(feature = "alloc")]
 mod heap;

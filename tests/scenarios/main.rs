@@ -10,6 +10,7 @@ mod audio;
 mod checks;
 mod harness;
 mod layers;
+mod palette_costs;
 mod raster;
 mod raster_values;
 mod rooms;

@@ -26,6 +26,20 @@ pub struct Bitmap {
 impl Bitmap {
     /// Converts a PNG, BMP or Aseprite file: for mode 4 if `options` ask for any kind of palette.
     pub fn convert(files: &mut Files, path: &Path, options: &Options) -> Result<Self> {
+        Self::new(files, path, options, false)
+    }
+
+    /// As [`convert`](Self::convert), but for modes 3 and 5 a transparent pixel is [`CLEAR`]
+    /// instead of black, and an indexed file's index 0 is transparent as it is in a sprite.
+    pub fn convert_keeping_transparency(
+        files: &mut Files,
+        path: &Path,
+        options: &Options,
+    ) -> Result<Self> {
+        Self::new(files, path, options, true)
+    }
+
+    fn new(files: &mut Files, path: &Path, options: &Options, keeps_clear: bool) -> Result<Self> {
         if options.depth == Some(Depth::Colors16) {
             let error = Error::new(path, "cannot be a bitmap in 16 colours");
             return Err(error.advice("use 256 colours"));
@@ -33,7 +47,7 @@ impl Bitmap {
         let indexed =
             options.depth.is_some() || options.keep_indices || !options.palette.is_empty();
         let mut options = Options { depth: Some(Depth::Colors256), ..options.clone() };
-        if options.palette.is_empty() {
+        if options.palette.is_empty() && !keeps_clear {
             options.transparent.get_or_insert(Transparent::Nothing);
         }
         let mut sheet = Sheet::still(files, path, &options, "scale it down, or split it")?;
@@ -44,15 +58,19 @@ impl Bitmap {
             return Err(Error::new(path, problem).advice("split it"));
         }
         if !indexed {
-            if sheet.pixels.contains(&CLEAR) {
+            if !keeps_clear && sheet.pixels.contains(&CLEAR) {
                 let problem = "has transparent pixels, which are black in modes 3 and 5";
-                files.warn(Error::new(path, problem));
+                let advice = "`keep_transparency` keeps them for `draw_except`";
+                files.warn(Error::new(path, problem).advice(advice));
+                sheet.pixels.iter_mut().for_each(|pixel| *pixel &= !CLEAR);
             }
-            let colors: Vec<Pixel> = sheet.pixels.iter().map(|pixel| pixel & !CLEAR).collect();
-            return Ok(Self { width, height, colors: Vec::new(), pixels: to_words(&colors, 16) });
+            let pixels = to_words(&sheet.pixels, 16);
+            return Ok(Self { width, height, colors: Vec::new(), pixels });
         }
 
-        sheet.use_backdrop_as_256th_color(files, path);
+        if !keeps_clear {
+            sheet.use_backdrop_as_256th_color(files, path);
+        }
         let (groups, kept) = (&[colors_of(&sheet.pixels)], sheet.kept.as_deref());
         let needs = Needs { path, groups, kept, tiled: true, place: &|_| "as a bitmap,".into() };
         let indexer = Indexer::new(files, &needs, &options)?;

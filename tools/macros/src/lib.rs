@@ -89,7 +89,8 @@ pub fn include_room(input: TokenStream) -> TokenStream {
 /// Converts a PNG, BMP or Aseprite file to a `video::BitmapImage`, for modes 3 and 5.
 ///
 /// It has the options of [`include_background!`] but `affine`. With `colors = 256`, `keep_indices`
-/// or `palette` it is for mode 4.
+/// or `palette` it is for mode 4. `keep_transparency` marks its transparent pixels for
+/// `Bitmap::draw_except`.
 #[proc_macro]
 pub fn include_bitmap(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Image, include::art::bitmap)

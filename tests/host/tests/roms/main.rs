@@ -12,6 +12,7 @@ mod layers;
 mod manual;
 mod mednafen;
 mod pages;
+mod palette_costs;
 mod raster;
 mod raster_bars;
 mod refused;

@@ -51,6 +51,9 @@ pub struct Args {
     /// Keep the whole length of each animation of a sprite
     #[arg(long)]
     keep_timing: bool,
+    /// Keep the transparent pixels of a bitmap
+    #[arg(long)]
+    keep_transparency: bool,
 }
 
 fn depth(text: &str) -> Result<Depth, &'static str> {
@@ -130,7 +133,9 @@ fn background(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
 }
 
 fn bitmap(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
-    let bitmap = Bitmap::convert(files, path, &args.options())?;
+    let convert =
+        if args.keep_transparency { Bitmap::convert_keeping_transparency } else { Bitmap::convert };
+    let bitmap = convert(files, path, &args.options())?;
     if args.lz77 {
         bitmap.check_compressible(path)?;
     }

@@ -35,8 +35,12 @@ pub fn background(include: &mut Include) -> Result<TokenStream> {
 
 pub fn bitmap(include: &mut Include) -> Result<TokenStream> {
     let (options, lz77) = options(include)?;
+    let convert = match include.options.flag("keep_transparency")? {
+        true => Bitmap::convert_keeping_transparency,
+        false => Bitmap::convert,
+    };
     let bitmap = include.convert(|files, path| {
-        let bitmap = Bitmap::convert(files, path, &options)?;
+        let bitmap = convert(files, path, &options)?;
         if lz77 {
             bitmap.check_compressible(path)?;
         }

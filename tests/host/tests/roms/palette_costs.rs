@@ -1,0 +1,32 @@
+//! Palette effects cost in proportion to the colours that change.
+
+use vblank_host_tests::{is_release, scenario};
+
+/// The mean cycles of a frame.
+fn cost(name: &str) -> u32 {
+    let mut gba = scenario(&format!("palette_costs::{name}"));
+    gba.run(10);
+    gba.run(8).mean_busy()
+}
+
+#[test]
+fn no_neighbour_of_a_fade_is_a_cliff() {
+    if !is_release() {
+        return;
+    }
+    let idle = cost("idle");
+    let fade = cost("display_fade_of_256") - idle;
+    let bounds_in_percent = [
+        ("display_fade_of_16", 60),
+        ("display_fade_over_effects", 130),
+        ("palette_fade_of_256", 250),
+        ("palette_fades_of_16", 800),
+        ("cross_fade_of_256", 400),
+        ("unchanged_fades", 25),
+        ("one_color_under_a_fade", 70),
+    ];
+    let costs =
+        bounds_in_percent.map(|(name, bound)| (name, cost(name) - idle, fade * bound / 100));
+    println!("idle {idle}, the fade {fade}, and (name, cost, bound) {costs:?}");
+    assert!(costs.iter().all(|(_, cost, bound)| cost <= bound));
+}

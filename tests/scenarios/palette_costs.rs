@@ -1,0 +1,76 @@
+//! Neighbours of the `fade` benchmark, for the host to count the cycles of.
+
+use vblank::prelude::*;
+
+static COLORS: [Color; 256] = [Color::RED; _];
+
+/// Loads a palette of each size, and runs `each_frame` with a level that keeps changing.
+fn run<const N: usize>(
+    mut gba: Gba,
+    sizes: [usize; N],
+    each_frame: fn(&mut Display, &[Palette; N], u8),
+) {
+    let display = &mut gba.display;
+    let palettes =
+        sizes.map(|size| Palette::load(display, Plane::Sprites, &COLORS[..size]).unwrap());
+    for level in (1..32).cycle() {
+        each_frame(display, &palettes, level);
+        display.commit();
+    }
+}
+
+#[vblank::test]
+fn idle(gba: Gba) {
+    run(gba, [256], |_, _, _| {});
+}
+
+#[vblank::test]
+fn display_fade_of_256(gba: Gba) {
+    run(gba, [256], |display, _, level| display.fade(Color::WHITE, level));
+}
+
+#[vblank::test]
+fn display_fade_of_16(gba: Gba) {
+    run(gba, [16], |display, _, level| display.fade(Color::WHITE, level));
+}
+
+#[vblank::test]
+fn display_fade_over_effects(gba: Gba) {
+    run(gba, [256], |display, [palette], level| {
+        palette.cross_fade(&COLORS, 9).unwrap();
+        display.fade(Color::WHITE, level);
+    });
+}
+
+#[vblank::test]
+fn palette_fade_of_256(gba: Gba) {
+    run(gba, [256], |_, [palette], level| palette.fade(Color::WHITE, level).unwrap());
+}
+
+#[vblank::test]
+fn palette_fades_of_16(gba: Gba) {
+    run(gba, [16; 16], |_, palettes, level| {
+        palettes.iter().for_each(|palette| palette.fade(Color::WHITE, level).unwrap());
+    });
+}
+
+#[vblank::test]
+fn cross_fade_of_256(gba: Gba) {
+    run(gba, [256], |_, [palette], level| palette.cross_fade(&COLORS, level).unwrap());
+}
+
+#[vblank::test]
+fn unchanged_fades(gba: Gba) {
+    run(gba, [256], |display, [palette], _| {
+        palette.fade(Color::WHITE, 9).unwrap();
+        display.fade(Color::BLACK, 9);
+    });
+}
+
+#[vblank::test]
+fn one_color_under_a_fade(gba: Gba) {
+    run(gba, [256], |_, [palette], level| {
+        palette.fade(Color::WHITE, 9).unwrap();
+        palette.set_color(70, Color(level.into()));
+    });
+}
