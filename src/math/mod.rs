@@ -1,4 +1,4 @@
-//! Fixed-point numbers, angles, vectors, rectangles, affine transforms and random numbers.
+//! Fixed-point numbers, angles, vectors, rectangles, affine transforms, tweens and random numbers.
 //!
 //! The console has no floating point and no divider, so a game computes in [`Fixed`]:
 //!
@@ -37,20 +37,24 @@ macro_rules! operators {
 mod affine;
 mod angle;
 mod bits;
+mod ease;
 mod number;
 mod rect;
 mod rng;
 mod transform;
 mod trig;
+mod tween;
 mod vector;
 
 pub use affine::{BgAffine, Matrix, OutOfRange};
 pub use angle::Angle;
 pub(crate) use bits::whole_sqrt;
+pub use ease::Ease;
 pub use number::{Fixed, Fixed16};
 pub use rect::Rect;
 pub use rng::Rng;
 pub use transform::Transform;
+pub use tween::{Tween, Tweenable};
 pub use vector::{Vec2, vec2};
 
 #[doc(inline)]

@@ -16,6 +16,13 @@ use super::{Fixed, Vec2, vec2};
 /// let door = Rect::new(100, 40, 16, 32);
 /// assert!(door.contains(vec2(100, 40)) && !door.contains(vec2(116, 40)));
 /// assert_eq!(door.intersection(Rect::new(110, 0, 50, 50)), Some(Rect::new(110, 40, 6, 10)));
+///
+/// let hero = Rect::centered_at(vec2(90, 60), vec2(12, 8));
+/// let within_reach = hero.inflate(vec2(6, 6));
+/// assert!(within_reach.overlaps(door) && !within_reach.encloses(door));
+/// assert_eq!(hero.union(door), Rect::new(84, 40, 32, 32));
+/// assert!(hero.inflate(vec2(-6, 0)).is_empty());
+/// assert_eq!(hero.to_fixed().pixels(), hero);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Rect<T> {
@@ -88,6 +95,21 @@ macro_rules! zero {
 
 // These do not call each other: two generic calls deep, `i32`'s `+` stays in ROM for ARM code.
 impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
+    /// A rectangle of `size` whose [`center`](Self::center) is this point.
+    #[inline(always)]
+    pub fn centered_at(center: Vec2<T>, size: Vec2<T>) -> Self
+    where
+        T: Div<i32, Output = T>,
+    {
+        Self::new(center.x - size.x / 2, center.y - size.y / 2, size.x, size.y)
+    }
+
+    /// Whether it holds no point.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.width <= zero!(self.width) || self.height <= zero!(self.height)
+    }
+
     /// The top left corner.
     #[inline(always)]
     pub fn position(self) -> Vec2<T> {
@@ -128,6 +150,35 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
         Self { x: self.x + offset.x, y: self.y + offset.y, ..self }
     }
 
+    /// The same rectangle with `margin` added on each side. A negative one shrinks it.
+    #[inline(always)]
+    #[must_use]
+    pub fn inflate(self, margin: Vec2<T>) -> Self {
+        let width = self.width + margin.x + margin.x;
+        let height = self.height + margin.y + margin.y;
+        Self { x: self.x - margin.x, y: self.y - margin.y, width, height }
+    }
+
+    /// The smallest rectangle that holds the points of both.
+    #[inline]
+    #[must_use]
+    pub fn union(self, other: Self) -> Self {
+        if other.is_empty() {
+            return self;
+        } else if self.is_empty() {
+            return other;
+        }
+        let corner = vec2(self.x.min(other.x), self.y.min(other.y));
+        let end = vec2(self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self::at(corner, end - corner)
+    }
+
+    /// Whether every point of `other` is inside.
+    #[inline]
+    pub fn encloses(self, other: Self) -> bool {
+        other.is_empty() || self.intersection(other) == Some(other)
+    }
+
     /// Whether `point` is inside.
     #[inline(always)]
     pub fn contains(self, point: Vec2<T>) -> bool {
@@ -154,10 +205,38 @@ impl<T: Copy + Ord + Add<Output = T> + Sub<Output = T>> Rect<T> {
     }
 }
 
+impl Rect<i32> {
+    /// The same rectangle in [`Fixed`]. Unlike `into`, this can be used in a constant.
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    pub const fn to_fixed(self) -> Rect<Fixed> {
+        Rect::at(vec2(self.x, self.y).to_fixed(), vec2(self.width, self.height).to_fixed())
+    }
+}
+
+impl Rect<Fixed> {
+    /// The whole pixels that it covers any part of.
+    #[inline(always)]
+    #[must_use]
+    pub const fn pixels(self) -> Rect<i32> {
+        #[inline(always)]
+        const fn count(start: Fixed, len: Fixed) -> i32 {
+            if len.to_bits() > 0 { len.floor() + start.fract().plus(len.fract()).ceil() } else { 0 }
+        }
+        Rect::new(
+            self.x.floor(),
+            self.y.floor(),
+            count(self.x, self.width),
+            count(self.y, self.height),
+        )
+    }
+}
+
 impl From<Rect<i32>> for Rect<Fixed> {
     #[inline(always)]
-    fn from(Rect { x, y, width, height }: Rect<i32>) -> Self {
-        Self::new(Fixed::from(x), Fixed::from(y), Fixed::from(width), Fixed::from(height))
+    fn from(whole: Rect<i32>) -> Self {
+        whole.to_fixed()
     }
 }
 
@@ -184,6 +263,15 @@ mod tests {
         let rect =
             Rect::<Fixed>::from(Rect::new(1, 2, 3, 4)).translate(vec2(fixed!(0.25), fixed!(-1)));
         assert_eq!(rect.center(), vec2(fixed!(2.75), fixed!(3)));
+    }
+
+    #[test]
+    fn a_fraction_of_a_pixel_covers_that_pixel() {
+        let rect = Rect::new(fixed!(-0.25), fixed!(2), fixed!(1.5), fixed!(3));
+        assert_eq!(rect.pixels(), Rect::new(-1, 2, 3, 3));
+        assert!(Rect { width: Fixed::ZERO, ..rect }.pixels().is_empty());
+        let largest = Rect::new(Fixed::MAX, Fixed::MIN, Fixed::MAX, Fixed::MAX).pixels();
+        assert_eq!(largest, Rect::new((1 << 23) - 1, -1 << 23, (1 << 23) + 1, 1 << 23));
     }
 
     #[test]
@@ -217,6 +305,17 @@ mod tests {
             let mut shared = points(a);
             shared.retain(|point| points(b).contains(point));
             prop_assert_eq!(a.overlaps(b), !shared.is_empty());
+            prop_assert_eq!(a.encloses(b), shared == points(b));
+            prop_assert_eq!(a.is_empty(), points(a).is_empty());
+            prop_assert_eq!(Rect::centered_at(a.center(), a.size()), a);
+            let both = [points(a), points(b)].concat();
+            let holds_both = |rect: Rect<i32>| both.iter().all(|&point| rect.contains(point));
+            let union = a.union(b);
+            prop_assert!(holds_both(union));
+            for margin in [vec2(-1, 0), vec2(0, -1)] {
+                let smaller = Rect::at(union.position(), union.size() + margin);
+                prop_assert!(both.is_empty() || !holds_both(smaller) && !holds_both(smaller.translate(-margin)));
+            }
             prop_assert_eq!(a.intersection(b).map(points), (!shared.is_empty()).then_some(shared));
             let mut inside = points(Rect::new(-5, -5, 18, 18));
             inside.retain(|&point| a.contains(point));

@@ -7,6 +7,18 @@ use super::{Angle, Fixed, bits};
 /// A point, size or speed. On screen, x runs right and y down.
 ///
 /// Vectors add and subtract, and multiply and divide by whatever their parts do.
+///
+/// ```
+/// use vblank::math::{Fixed, Vec2, fixed, vec2};
+///
+/// const HOME: Vec2<Fixed> = vec2(40, 30).to_fixed();
+///
+/// let bat = Vec2::ZERO.move_toward(HOME, fixed!(5));
+/// assert_eq!(bat.round(), vec2(4, 3));
+/// let way = vec2(-7, 2);
+/// assert_eq!(way.signum().scale(vec2(16, 8)), vec2(-16, 8));
+/// assert_eq!(way.abs().clamp(vec2(0, 0), vec2(5, 5)), vec2(5, 2));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(C)]
 pub struct Vec2<T> {
@@ -27,6 +39,65 @@ impl<T> Vec2<T> {
     #[inline(always)]
     pub fn map<U>(self, mut change: impl FnMut(T) -> U) -> Vec2<U> {
         vec2(change(self.x), change(self.y))
+    }
+}
+
+impl<T: bytemuck::Zeroable> Vec2<T> {
+    /// No distance, or the origin.
+    // SAFETY: zeros are a valid `T`.
+    pub const ZERO: Self = unsafe { core::mem::zeroed() };
+}
+
+impl<T: Ord> Vec2<T> {
+    /// Holds each part between its likes in `min` and `max`.
+    ///
+    /// # Panics
+    ///
+    /// If a part of `min` is above that of `max`.
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    pub fn clamp(self, min: Self, max: Self) -> Self {
+        vec2(self.x.clamp(min.x, max.x), self.y.clamp(min.y, max.y))
+    }
+}
+
+impl<T> Vec2<T> {
+    /// Multiplies each part by its like in `factors`.
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    pub fn scale<S>(self, factors: Vec2<S>) -> Self
+    where
+        T: ops::Mul<S, Output = T>,
+    {
+        vec2(self.x * factors.x, self.y * factors.y)
+    }
+}
+
+impl<T: Copy + Default + Ord + ops::Neg<Output = T>> Vec2<T> {
+    /// Both parts without their signs.
+    #[inline(always)]
+    #[must_use]
+    pub fn abs(self) -> Self {
+        self.map(|part| if part < T::default() { -part } else { part })
+    }
+
+    /// -1, 0 or 1 for each part, by its sign.
+    #[inline(always)]
+    #[must_use]
+    pub fn signum(self) -> Vec2<i32> {
+        self.map(|part| part.cmp(&T::default()) as i32)
+    }
+}
+
+impl Vec2<i32> {
+    /// The same point in [`Fixed`]. Unlike `into`, this can be used in a constant.
+    #[inline(always)]
+    #[track_caller]
+    #[must_use]
+    pub const fn to_fixed(self) -> Vec2<Fixed> {
+        vec2(Fixed::from_int(self.x), Fixed::from_int(self.y))
     }
 }
 
@@ -114,6 +185,18 @@ impl Vec2<Fixed> {
         self + (end - self) * amount
     }
 
+    /// This point moved straight toward `target`, by about `step` at most.
+    #[must_use]
+    pub fn move_toward(self, target: Self, step: Fixed) -> Self {
+        let way = target - self;
+        if way.length() <= step {
+            return target;
+        }
+        // A product rounds down, which would make it faster up and left than down and right.
+        let direction = way.normalize();
+        self + (direction.abs() * step).scale(direction.signum())
+    }
+
     fn length_bits(self) -> u32 {
         let Vec2 { x, y } = self.map(|part| part.to_bits().unsigned_abs());
         let square = |n: u32| if n >> 16 == 0 { u64::from(n * n) } else { u64::from(n).pow(2) };
@@ -124,7 +207,7 @@ impl Vec2<Fixed> {
 impl From<Vec2<i32>> for Vec2<Fixed> {
     #[inline(always)]
     fn from(whole: Vec2<i32>) -> Self {
-        vec2(Fixed::from_int(whole.x), Fixed::from_int(whole.y))
+        whole.to_fixed()
     }
 }
 
@@ -212,6 +295,16 @@ mod tests {
         assert_eq!(format!("{v} {v:.2}"), "(2.25, -5) (2.25, -5.00)");
         assert_eq!(v.lerp(v * 3, fixed!(0.25)).round(), vec2(3, -7));
         assert_eq!([vec2(1, 2).dot(vec2(3, 4)), vec2(1, 0).cross(vec2(5, 2))], [11, 2]);
+    }
+
+    #[test]
+    fn moving_toward_a_point_arrives_as_fast_from_every_side() {
+        for way in [vec2(30, 40), vec2(-30, 40), vec2(-40, -30), vec2(0, -50)] {
+            let step = |&at: &Vec2<Fixed>| Some(at.move_toward(Vec2::ZERO, fixed!(0.75)));
+            let path = core::iter::successors(Some(way.to_fixed()), step).take(99);
+            // 50 pixels are 66.7 steps.
+            assert_eq!(path.take_while(|&at| at != Vec2::ZERO).count(), 67, "{way}");
+        }
     }
 
     #[test]

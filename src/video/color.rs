@@ -1,6 +1,7 @@
 //! Making and mixing colours.
 
 use super::Color;
+use crate::math::Tweenable;
 
 /// The level at which a mix or a fade is complete.
 pub const FULL: u8 = 32;
@@ -32,9 +33,27 @@ pub const fn mix(from: Color, to: Color, level: u8) -> Color {
     Color((mixed | mixed >> 16) as u16)
 }
 
+/// Each component by itself. A curve that overshoots stops at 0 and 31.
+impl Tweenable for Color {
+    fn between(self, end: Self, progress: i32) -> Self {
+        let component = |shift: u32| {
+            let [from, to] = [self, end].map(|color| i32::from(color.0 >> shift & 31));
+            (from.between(to, progress).clamp(0, 31) as u16) << shift
+        };
+        Self(component(0) | component(5) | component(10))
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tween_of_colours_stops_at_the_ends_of_each_component() {
+        let (from, to) = (rgb(31, 0, 10), rgb(1, 30, 20));
+        assert_eq!(from.between(to, 1 << 15), rgb(16, 15, 15));
+        assert_eq!(from.between(to, 5 << 14), rgb(0, 31, 23));
+    }
 
     #[test]
     fn each_component_mixes_to_the_nearest_value() {

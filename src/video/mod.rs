@@ -31,7 +31,7 @@ pub use data::{BitmapImage, Cell, Depth, Image, Pixels, TileData};
 pub use display::Display;
 pub use error::VideoError;
 pub use layers::{Layers, Priority};
-pub use palette::{Palette, Plane};
+pub use palette::{Grade, Palette, Plane};
 pub use queue::QueueFull;
 pub use sprite::{Sprite, SpriteSheet};
 pub use tiles::Tiles;

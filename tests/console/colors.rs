@@ -3,7 +3,7 @@
 use vblank::hw::mmio::{BG_PALETTE, OBJ_PALETTE};
 use vblank::math::Rng;
 use vblank::prelude::*;
-use vblank::video::mix;
+use vblank::video::{Grade, mix};
 
 fn shown(entry: usize) -> Color {
     if entry < 256 { BG_PALETTE.index(entry).read() } else { OBJ_PALETTE.index(entry - 256).read() }
@@ -93,5 +93,54 @@ fn colours_set_with_no_effect_running_show_under_the_next(mut gba: Gba) -> Resul
         display.commit();
         assert_eq!([shown(256), shown(320)], [Color::RED, color]);
     }
+    Ok(())
+}
+
+const DUSK: Grade = Grade::NONE.grey(10).multiply(rgb(28, 20, 24)).brightness(3);
+
+#[vblank::test]
+fn a_grade_lies_between_effects_and_the_fade_and_spares_exceptions(
+    mut gba: Gba,
+) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let colors = noise(5);
+    display.set_backdrop(colors[0]);
+    let hud = Palette::load_at(display, Plane::Backgrounds, 0, &colors[..37])?;
+    let world = Palette::load_at(display, Plane::Backgrounds, 37, &colors[37..90])?;
+    world.fade(Color::RED, 7)?;
+    for (grade, level, hud_is_graded) in [
+        (DUSK, 0, false),
+        (DUSK, 12, false),
+        (DUSK, 12, true),
+        (DUSK.hue(Angle::QUARTER), 12, false),
+        (Grade::NONE, 0, false),
+        (DUSK, 0, false),
+    ] {
+        display.set_grade(grade);
+        display.fade(Color::WHITE, level);
+        hud.set_graded(hud_is_graded);
+        display.commit();
+        assert_shown(|entry| {
+            let color = match entry {
+                1..37 if !hud_is_graded => colors[entry],
+                0..37 => grade.apply(colors[entry]),
+                37..90 => grade.apply(mix(colors[entry], Color::RED, 7)),
+                _ => grade.apply(Color::BLACK),
+            };
+            mix(color, Color::WHITE, level)
+        });
+    }
+
+    // The exception goes with its palette, and a colour that is set later is graded too.
+    drop((hud, world));
+    let next = Palette::load_at(display, Plane::Backgrounds, 3, &[Color::CYAN])?;
+    display.commit();
+    next.set_color(0, Color::GREEN);
+    display.commit();
+    assert_shown(|entry| match entry {
+        0 => DUSK.apply(colors[0]),
+        3 => DUSK.apply(Color::GREEN),
+        _ => DUSK.apply(Color::BLACK),
+    });
     Ok(())
 }

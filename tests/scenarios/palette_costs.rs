@@ -1,6 +1,7 @@
 //! Neighbours of the `fade` benchmark, for the host to count the cycles of.
 
 use vblank::prelude::*;
+use vblank::video::Grade;
 
 static COLORS: [Color; 256] = [Color::RED; _];
 
@@ -73,4 +74,15 @@ fn one_color_under_a_fade(gba: Gba) {
         palette.fade(Color::WHITE, 9).unwrap();
         palette.set_color(70, Color(level.into()));
     });
+}
+
+#[vblank::test]
+fn grade_of_256(gba: Gba) {
+    const GRADES: [Grade; 2] = [Grade::NONE.grey(9), Grade::NONE.hue(Angle::QUARTER)];
+    run(gba, [256], |display, _, _| display.set_grade(GRADES[display.frame() as usize % 2]));
+}
+
+#[vblank::test]
+fn unchanged_grade(gba: Gba) {
+    run(gba, [256], |display, _, _| display.set_grade(const { Grade::NONE.grey(9) }));
 }

@@ -46,6 +46,17 @@ macro_rules! __fixed {
 /// `*`, `/` and `%` take a `Fixed` or an `i32` on the right. A product rounds down and a quotient
 /// toward zero, and both are exact to the last bit whenever the result fits. When it does not, `+`,
 /// `-` and `*` panic with `overflow-checks` on and wrap otherwise, as integers do; `/` always panics.
+///
+/// ```
+/// use vblank::math::{Fixed, fixed};
+///
+/// const WALK: Fixed = fixed!(1.25);
+/// const RUN: Fixed = WALK.times(fixed!(2)).plus(fixed!(0.5));
+/// const JOG: Fixed = RUN.minus(RUN.divided_by(fixed!(3)));
+///
+/// let speed = WALK.move_toward(RUN, fixed!(0.25));
+/// assert_eq!((speed * 3, JOG.floor()), (fixed!(4.5), 2));
+/// ```
 #[derive(Clone, Copy, Default)]
 #[repr(transparent)]
 pub struct Fixed(I24F8);
@@ -180,6 +191,53 @@ macro_rules! number {
                 Self::narrow((start + (end - start) * amount).to_bits())
             }
 
+            /// This number moved toward `target` by `step` at most: for friction and top speeds.
+            #[inline(always)]
+            #[must_use]
+            pub const fn move_toward(self, target: Self, step: Self) -> Self {
+                let step = step.wide().unsigned_abs();
+                if self.wide().abs_diff(target.wide()) <= step {
+                    target
+                } else if self.wide() < target.wide() {
+                    Self::from_bits(self.wide().wrapping_add_unsigned(step) as $bits)
+                } else {
+                    Self::from_bits(self.wide().wrapping_sub_unsigned(step) as $bits)
+                }
+            }
+
+            /// `+` for constants, where Rust allows no operator on this type.
+            #[inline(always)]
+            #[track_caller]
+            #[must_use]
+            pub const fn plus(self, other: Self) -> Self {
+                Self::narrow(self.wide() + other.wide())
+            }
+
+            /// `-` for constants.
+            #[inline(always)]
+            #[track_caller]
+            #[must_use]
+            pub const fn minus(self, other: Self) -> Self {
+                Self::narrow(self.wide() - other.wide())
+            }
+
+            /// `*` for constants.
+            #[inline(always)]
+            #[track_caller]
+            #[must_use]
+            pub const fn times(self, other: Self) -> Self {
+                overflow_if(self.checked_mul(other).is_none());
+                Self::narrow(bits::wrapping_mul(self.wide(), other.wide()))
+            }
+
+            /// `/` for constants.
+            #[inline(always)]
+            #[track_caller]
+            #[must_use]
+            pub const fn divided_by(self, other: Self) -> Self {
+                Self::quotient(bits::checked_div(self.wide(), other.wide()))
+            }
+
             /// The sum, or `None` if it is out of range.
             #[inline(always)]
             #[must_use]
@@ -246,13 +304,10 @@ macro_rules! number {
         }
 
         operators! { $name;
-            Add add, AddAssign add_assign: |a, b: Self| Self::narrow(a.wide() + b.wide());
-            Sub sub, SubAssign sub_assign: |a, b: Self| Self::narrow(a.wide() - b.wide());
-            Mul mul, MulAssign mul_assign: |a, b: Self| {
-                overflow_if(a.checked_mul(b).is_none());
-                Self::narrow(bits::wrapping_mul(a.wide(), b.wide()))
-            };
-            Div div, DivAssign div_assign: |a, b: Self| Self::quotient(bits::checked_div(a.wide(), b.wide()));
+            Add add, AddAssign add_assign: |a, b: Self| a.plus(b);
+            Sub sub, SubAssign sub_assign: |a, b: Self| a.minus(b);
+            Mul mul, MulAssign mul_assign: |a, b: Self| a.times(b);
+            Div div, DivAssign div_assign: |a, b: Self| a.divided_by(b);
             Rem rem, RemAssign rem_assign: |a, b: Self| Self::narrow(a.wide() % b.wide());
             Mul mul, MulAssign mul_assign: |a, b: i32| Self::narrow(a.wide() * b);
             Div div, DivAssign div_assign: |a, b: i32| Self::quotient(a.wide().checked_div(b));

@@ -118,3 +118,18 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn moving_toward_a_target_stops_on_it() {
+    let numbers = [i32::MIN, -300, -1, 0, 5, 256, i32::MAX];
+    for (from, target) in numbers.into_iter().flat_map(|from| numbers.map(|target| (from, target)))
+    {
+        for step in numbers {
+            let reach = i64::from(step).abs();
+            let expected =
+                i64::from(target).clamp(i64::from(from) - reach, i64::from(from) + reach);
+            let [from, target, step] = [from, target, step].map(Fixed::from_bits);
+            assert_eq!(i64::from(from.move_toward(target, step).to_bits()), expected);
+        }
+    }
+}

@@ -55,6 +55,10 @@ impl EntrySet {
         self.entries[bank % 32].get()
     }
 
+    pub fn contains(&self, entry: usize) -> bool {
+        self.in_bank(entry / 16) >> (entry % 16) & 1 != 0
+    }
+
     /// Puts `entries` in, or takes them out.
     pub fn set(&self, entries: Range<usize>, member: bool) {
         for bank in entries.start / 16..entries.end.div_ceil(16) {
@@ -100,7 +104,7 @@ mod tests {
                 model[entries].fill(member);
             }
             for (entry, &member) in model.iter().enumerate() {
-                prop_assert_eq!(set.in_bank(entry / 16) >> (entry % 16) & 1 != 0, member);
+                prop_assert_eq!(set.contains(entry), member);
                 let any_in_bank = model[entry & !15..][..16].contains(&true);
                 prop_assert_eq!(set.banks() >> (entry / 16) & 1 != 0, any_in_bank);
             }

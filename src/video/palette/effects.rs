@@ -117,15 +117,16 @@ impl Effect {
         matches!(self.kind, Kind::Cycle { .. } | Kind::Flash { .. })
     }
 
+    #[inline(always)]
     fn replaces(&self, other: &Self) -> bool {
-        let same_table = || match (&self.kind, &other.kind) {
+        self.start == other.start && self.len == other.len && self.is_like(other)
+    }
+
+    fn is_like(&self, other: &Self) -> bool {
+        match (&self.kind, &other.kind) {
             (Kind::Flash { flash: a, .. }, Kind::Flash { flash: b, .. }) => a == b,
-            _ => true,
-        };
-        self.start == other.start
-            && self.len == other.len
-            && self.rank() == other.rank()
-            && same_table()
+            _ => self.rank() == other.rank(),
+        }
     }
 
     /// Whether it is a fade or a cross-fade with the same arguments as `other`.

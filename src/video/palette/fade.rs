@@ -92,7 +92,9 @@ impl Fade {
             // SAFETY: these are whole, aligned groups of four colours.
             unsafe { self.copy(start, start, 4 * fours.len()) };
         }
-        [head, tail].into_iter().for_each(one_by_one);
+        if head.len() + tail.len() != 0 {
+            [head, tail].into_iter().for_each(one_by_one);
+        }
     }
 }
 

@@ -1,11 +1,14 @@
 //! Colours, who owns them, and effects on them.
 //!
 //! An effect never changes a palette's own colours, so they always come back exactly. Effects
-//! stack in this order: cross-fade, cycles, flashes, the palette's fade, the display's fade.
+//! stack in this order: cross-fade, cycles, flashes, the palette's fade, the display's [`Grade`], the
+//! display's fade.
 
 mod banks;
 mod effects;
 mod fade;
+mod grade;
+mod grading;
 mod shadow;
 
 use core::cell::{Cell, RefCell, RefMut};
@@ -14,6 +17,7 @@ use core::ops::Range;
 pub use effects::Flash;
 use effects::{Effect, Kind};
 use fade::Fade;
+pub use grade::Grade;
 pub(super) use shadow::{committed, restore};
 
 use super::allocator::{Allocator, Block, Refusal, Request};
@@ -149,6 +153,11 @@ impl Palette {
     #[must_use]
     pub fn count(&self) -> usize {
         self.len.into()
+    }
+
+    /// Its entries among all 512, less one that is the backdrop.
+    fn own_entries(&self) -> Range<usize> {
+        self.start.max(1).into()..(self.start + self.len).into()
     }
 
     /// Where `count` entries from `first` on start among all 512.

@@ -3,7 +3,7 @@
 //! A colour passes through three places, and each step works only on the banks that have changed:
 //!
 //! 1. `BASE` has the palettes' own colours.
-//! 2. While any effect runs, the commit makes `SHOWN` from them before it waits for VBlank.
+//! 2. While there is any effect or grade, the commit makes `SHOWN` from them before it waits for VBlank.
 //! 3. In VBlank it copies whichever of the two is current to palette RAM. The display's fade is
 //!    applied during that copy, so a change of its level redoes no effect.
 
@@ -33,6 +33,9 @@ static EFFECTS: MainOnly<RefCell<Effects>> = MainOnly::new(RefCell::new(Effects:
 #[crate::ewram(zeroed)]
 static ABANDONED: MainOnly<EntrySet> = MainOnly::new(EntrySet::new());
 
+/// Grades the colours of the changed banks, given those and the banks in use.
+type Grading = fn(Main, &mut [Color; 512], u32, u32);
+
 /// The first three have a bit for each bank.
 struct Progress {
     /// Where `SHOWN` is out of date.
@@ -43,6 +46,7 @@ struct Progress {
     in_use: Cell<u32>,
     /// Whether `SHOWN` is the one to copy.
     has_effects: Cell<bool>,
+    grading: Cell<Option<Grading>>,
     fade: Cell<Fade>,
     /// `upload_faded` while there is a fade. This keeps it out of games that have none.
     upload_faded: Cell<Option<fn(&Progress)>>,
@@ -54,6 +58,7 @@ static PROGRESS: MainOnly<Progress> = MainOnly::new(Progress {
     stale: Cell::new(0),
     in_use: Cell::new(0),
     has_effects: Cell::new(false),
+    grading: Cell::new(None),
     fade: Cell::new(Fade::NONE),
     upload_faded: Cell::new(None),
 });
@@ -94,9 +99,16 @@ pub(super) fn set(main: Main, first: usize, colors: &[Color]) {
 /// Ends the effects on the entries of a palette that has been freed.
 pub(super) fn abandon(main: Main, entries: Range<u16>) {
     // No palette owns the backdrop.
-    ABANDONED.get(main).set(entries.start.max(1).into()..entries.end.into(), true);
+    let owned = entries.start.max(1).into()..entries.end.into();
+    ABANDONED.get(main).set(owned.clone(), true);
+    super::grading::release(main, owned);
     let ended = EFFECTS.get(main).borrow_mut().end(entries);
     mark_changed(main, ended);
+}
+
+/// Has the next commit work out `entries` again.
+pub(super) fn touch(main: Main, entries: Range<usize>) {
+    mark_changed(main, banks(entries));
 }
 
 /// Makes every abandoned entry of `plane` black, so that no art can show a former palette's colour:
@@ -153,6 +165,13 @@ pub(super) fn set_effect(main: Main, effect: &Effect, on: bool) -> Result<(), Vi
     Ok(())
 }
 
+pub(super) fn set_grading(main: Main, grading: Option<Grading>) {
+    let progress = PROGRESS.get(main);
+    progress.grading.set(grading);
+    progress.changed.set(ALL_BANKS);
+    commit::enable(Stage::PaletteEffects, advance_effects);
+}
+
 pub(super) fn set_fade(main: Main, fade: Fade) {
     let progress = PROGRESS.get(main);
     if progress.fade.replace(fade) != fade {
@@ -170,9 +189,13 @@ fn advance_effects(main: Main) {
     }
     // SAFETY: as in `base`.
     let (base, shown) = unsafe { (&BASE.get().0, &mut SHOWN.get().0) };
-    mark_stale(main, effects.redo(base, shown, changed));
-    progress.has_effects.set(!effects.is_empty());
-    if effects.is_empty() {
+    let redone = effects.redo(base, shown, changed);
+    if let Some(grade) = progress.grading.get() {
+        grade(main, shown, redone, progress.in_use.get());
+    }
+    mark_stale(main, redone);
+    progress.has_effects.set(!effects.is_empty() || progress.grading.get().is_some());
+    if !progress.has_effects.get() {
         commit::disable(Stage::PaletteEffects);
     }
 }

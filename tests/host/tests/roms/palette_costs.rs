@@ -22,11 +22,14 @@ fn no_neighbour_of_a_fade_is_a_cliff() {
         ("palette_fade_of_256", 250),
         ("palette_fades_of_16", 800),
         ("cross_fade_of_256", 400),
+        ("grade_of_256", 700),
+        ("unchanged_grade", 25),
         ("unchanged_fades", 25),
         ("one_color_under_a_fade", 70),
     ];
     let costs =
         bounds_in_percent.map(|(name, bound)| (name, cost(name) - idle, fade * bound / 100));
-    println!("idle {idle}, the fade {fade}, and (name, cost, bound) {costs:?}");
+    println!("idle: {idle}\ndisplay_fade_of_256: {fade}");
+    costs.iter().for_each(|(name, cost, bound)| println!("{name}: {cost}, of at most {bound}"));
     assert!(costs.iter().all(|(_, cost, bound)| cost <= bound));
 }
