@@ -1,4 +1,5 @@
-//! An HBlank handler writes one colour from a table.
+//! An HBlank handler writes one colour from a table. It is tuned, by being in IWRAM, unless Select
+//! is held at the start.
 
 #![no_std]
 #![no_main]
@@ -21,13 +22,19 @@ static NEXT_COLOR: [Color; 256] = {
 };
 
 #[vblank::iwram]
+fn on_hblank_tuned() {
+    on_hblank();
+}
+
+#[inline(always)]
 fn on_hblank() {
     BG_PALETTE.index(0).write(NEXT_COLOR[usize::from(VCOUNT.read() as u8)]);
 }
 
 #[vblank::entry]
 fn main(mut gba: Gba) -> Result<(), Error> {
-    irq::attach(Interrupt::HBlank, on_hblank)?;
+    let handler = if gba.keys.poll().held(Key::SELECT) { on_hblank } else { on_hblank_tuned };
+    irq::attach(Interrupt::HBlank, handler)?;
     loop {
         gba.display.commit();
     }

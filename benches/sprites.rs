@@ -1,4 +1,5 @@
-//! Moves and bounces 128 sprites of 16×16 pixels.
+//! Moves and bounces 128 sprites of 16×16 pixels. The loop is tuned, by being in IWRAM, unless Select
+//! is held at the start.
 
 #![no_std]
 #![no_main]
@@ -21,8 +22,15 @@ struct Ball {
     speed: Vec2<i32>,
 }
 
+type Balls = [Ball; 128];
+
 #[vblank::iwram]
-fn play(display: &mut Display, sprite: &Sprite, balls: &mut [Ball; 128]) -> Result<(), DrawError> {
+fn play_tuned(display: &mut Display, sprite: &Sprite, balls: &mut Balls) -> Result<(), DrawError> {
+    play(display, sprite, balls)
+}
+
+#[inline(always)]
+fn play(display: &mut Display, sprite: &Sprite, balls: &mut Balls) -> Result<(), DrawError> {
     for Ball { position, speed } in balls {
         *position += *speed;
         if position.x <= 0 || position.x >= 224 {
@@ -46,6 +54,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
             speed: vec2(1 + n % 3, 1 + n % 2),
         }
     });
+    let play = if gba.keys.poll().held(Key::SELECT) { play } else { play_tuned };
     loop {
         play(&mut gba.display, &sprite, &mut balls)?;
         gba.display.commit();

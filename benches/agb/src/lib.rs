@@ -2,6 +2,11 @@
 
 #![no_std]
 
+pub mod actors;
+pub mod floor;
+pub mod scroller;
+pub mod text;
+
 use agb::display::tiled::{
     AffineBackground, AffineBackgroundSize, AffineBackgroundWrapBehaviour, TileFormat, TileSet,
 };

@@ -4,7 +4,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use vblank_host_tests::workloads::{FRAMES, IWRAM_BUDGET, OPERATIONS, SIZES, game_iwram, rom_size};
+use vblank_host_tests::workloads::{
+    FRAMES, GAMES, IWRAM_BUDGET, Measure, OPERATIONS, SIZES, TUNED, Workload, game_iwram, rom_size,
+};
 use vblank_host_tests::{Check, Rom};
 
 fn main() {
@@ -19,11 +21,28 @@ fn main() {
         gba
     };
 
-    for (title, workloads) in [("Cycles a frame", FRAMES), ("Cycles an operation", OPERATIONS)] {
+    let on_agb = |workload: &Workload| {
+        let mut twin = *workload;
+        // A page takes agb several frames, so its twin times one.
+        if twin.rom == "dialogue" {
+            twin.measure = Measure::Logged("page");
+        }
+        folder.join(format!("bench_{}", twin.rom)).exists().then(|| twin.cost(boot_agb))
+    };
+
+    let tables =
+        [("Cycles", GAMES), ("Cycles a frame", FRAMES), ("Cycles an operation", OPERATIONS)];
+    for (title, workloads) in tables {
         heading(title);
         for workload in workloads {
-            row(workload.text, workload.ours(), Some(workload.cost(boot_agb)), workload.budget);
+            row(workload.text, workload.ours(), on_agb(workload), workload.budget);
         }
+    }
+
+    println!("\n| Cycles, tuned | vblank | Budget |\n|---|--:|--:|");
+    for workload in TUNED {
+        let [ours, budget] = [workload.ours(), workload.budget].map(grouped);
+        println!("| {} | {ours} | {budget} |", workload.text);
     }
 
     heading("Bytes");

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use object::{Object, ObjectSymbol};
-use vblank_emu::{Console, Frames};
+use vblank_emu::{Console, Frames, Key};
 use vblank_rom::Header;
 
 use self::Measure::*;
@@ -35,10 +35,17 @@ pub struct Workload {
     pub budget: u32,
     /// What the ROM does.
     pub text: &'static str,
+    /// The keys that are held from the start.
+    keys: Key,
 }
 
 const fn row(rom: &'static str, measure: Measure, budget: u32, text: &'static str) -> Workload {
-    Workload { rom, measure, budget, text }
+    Workload { rom, measure, budget, text, keys: Key::NONE }
+}
+
+/// A ROM that is tuned unless Select is held, run with it held.
+const fn plain(rom: &'static str, measure: Measure, budget: u32, text: &'static str) -> Workload {
+    Workload { rom, measure, budget, text, keys: Key::SELECT }
 }
 
 /// Work as games are written: safe Rust in ROM, with no `#[iwram]`.
@@ -64,20 +71,20 @@ pub const GAMES: &[Workload] = &[
 #[rustfmt::skip]
 pub const FRAMES: &[Workload] = &[
     row("idle",    Mean,             600, "Commit an empty frame"),
-    row("bars",    Mean,           2_900, "Clear a table of 160 colours and copy in five bars"),
-    row("sprites", Mean,          11_000, "Move and bounce 128 sprites of 16×16"),
+    plain("bars",  Mean,           3_400, "Clear a table of 160 colours and copy in five bars"),
+    plain("sprites", Mean,        20_000, "Move and bounce 128 sprites of 16×16"),
     row("affine",  Mean,           1_200, "Turn an affine background about the screen's centre"),
     row("stream",  Mean,           1_900, "Scroll a map of 128×128 characters diagonally by 2 pixels"),
     row("stream",  Worst,          4_000, "The same, in its worst frame"),
     row("mode7",   Mean,          15_000, "Recompute a perspective floor for 160 lines"),
-    row("mixer",   OverIdle(1),   34_000, "Mix 8 panned, looping channels at 18,157 Hz, less idle"),
-    row("hblank",  OverIdle(228),    110, "One HBlank interrupt that writes a colour from a table"),
+    row("mixer",   OverIdle(1),   28_000, "Mix 8 panned, looping channels at 18,157 Hz, less idle"),
+    plain("hblank", OverIdle(228),   160, "One HBlank interrupt that writes a colour from a table"),
 ];
 
 /// Single operations.
 #[rustfmt::skip]
 pub const OPERATIONS: &[Workload] = &[
-    row("load",       Logged("load"),    15_000, "Load 64 tiles and a map of 32×32 characters"),
+    plain("load",     Logged("load"),    26_000, "Load 64 tiles and a map of 32×32 characters"),
     row("operations", Logged("multiply"),    30, "Multiply in 20.8, ±128 by 0.25 to 64"),
     row("operations", Logged("divide"),     200, "Divide, likewise"),
     row("operations", Logged("sqrt"),       200, "Square root of 0 to 1,024"),
@@ -85,6 +92,15 @@ pub const OPERATIONS: &[Workload] = &[
     row("operations", Logged("divide_u32"), 160, "`u32 / u32`, divisor under 65,536"),
     row("operations", Logged("copy"),     5_400, "Copy 4 KiB from ROM to IWRAM"),
     row("operations", Logged("fill"),     2_500, "Fill 4 KiB of VRAM"),
+];
+
+/// Some of the same, after a change to the game for the sake of speed. They have no twins on agb.
+#[rustfmt::skip]
+pub const TUNED: &[Workload] = &[
+    row("bars",    Mean,            2_900, "The five bars, drawn by an `#[iwram]` function"),
+    row("sprites", Mean,           11_000, "The 128 sprites, moved by an `#[iwram]` function"),
+    row("hblank",  OverIdle(228),     110, "The HBlank interrupt, with an `#[iwram]` handler"),
+    row("load",    Logged("load"), 15_000, "The load, of a room that is `whole`"),
 ];
 
 impl Workload {
@@ -96,6 +112,7 @@ impl Workload {
     /// The cost on the ROMs that `boot` starts by name.
     pub fn cost(&self, boot: impl Fn(&str) -> Console) -> u32 {
         let mut gba = boot(&format!("bench_{}", self.rom));
+        gba.hold(self.keys);
         match self.measure {
             Mean => settled(gba).mean_busy(),
             Worst => settled(gba).worst_busy(),

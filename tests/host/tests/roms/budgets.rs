@@ -1,7 +1,9 @@
 //! Every benchmark stays within its budget, in a release build.
 
 use vblank_host_tests::is_release;
-use vblank_host_tests::workloads::{FRAMES, GAMES, IWRAM_BUDGET, OPERATIONS, SIZES, game_iwram};
+use vblank_host_tests::workloads::{
+    FRAMES, GAMES, IWRAM_BUDGET, OPERATIONS, SIZES, TUNED, game_iwram,
+};
 
 /// Takes each figure's name, cost and budget, and names all that are over.
 #[track_caller]
@@ -25,6 +27,11 @@ fn frames() {
 #[test]
 fn operations() {
     assert_within(OPERATIONS.iter().map(|it| (it.text, it.ours(), it.budget)));
+}
+
+#[test]
+fn tuned() {
+    assert_within(TUNED.iter().map(|it| (it.text, it.ours(), it.budget)));
 }
 
 #[test]

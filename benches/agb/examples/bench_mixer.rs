@@ -16,6 +16,7 @@ fn main(mut gba: agb::Gba) -> ! {
         let mut channel = SoundChannel::new(unsafe { SoundData::new(&PATTERN.0) });
         channel.should_loop().playback(Num::from_raw(161 + 36 * index));
         channel.panning(Num::from_raw(64 * index as i16 - 224));
+        channel.volume(Num::from_raw(64));
         mixer.play_sound(channel).expect("agb has 8 channels");
     }
     loop {

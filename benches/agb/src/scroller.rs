@@ -1,15 +1,13 @@
-//! Scrolls a map of 128×128 characters and 64 tiles diagonally, by 2 pixels a frame.
-
-#![no_std]
-#![no_main]
+//! A streamed map of 128×128 characters.
 
 use agb::display::Priority;
 use agb::display::tiled::{
     InfiniteScrolledMap, PartialUpdateStatus, RegularBackground, RegularBackgroundSize, TileEffect,
-    TileSetting,
+    TileSet, TileSetting,
 };
 use agb::fixnum::Vector2D;
-use agb_workloads::{PALETTE, TILES};
+
+use crate::TILES;
 
 static MAP: [[u8; 128]; 128] = {
     let (mut map, mut i) = ([[0; 128]; 128], 0);
@@ -20,25 +18,17 @@ static MAP: [[u8; 128]; 128] = {
     map
 };
 
-#[agb::entry]
-fn main(mut gba: agb::Gba) -> ! {
-    let mut graphics = gba.graphics.get();
-    graphics.set_background_palette(0, &PALETTE);
+pub fn tile(cell: Vector2D<i32>) -> (&'static TileSet, TileSetting) {
+    let tile = MAP[cell.y as usize % 128][cell.x as usize % 128];
+    (&TILES, TileSetting::new(tile.into(), TileEffect::default()))
+}
+
+/// The map, with its first screen drawn.
+pub fn new() -> InfiniteScrolledMap {
     let size = RegularBackgroundSize::Background32x32;
     let mut map =
         InfiniteScrolledMap::new(RegularBackground::new(Priority::P0, size, TILES.format()));
-    let tile = |cell: Vector2D<i32>| {
-        let tile = MAP[cell.y as usize % 128][cell.x as usize % 128];
-        (&TILES, TileSetting::new(tile.into(), TileEffect::default()))
-    };
     // The first screen takes several calls, and starts afresh if the map moves meanwhile.
     while map.set_scroll_pos((0, 0), tile) == PartialUpdateStatus::Continue {}
-    let mut scroll = 0;
-    loop {
-        map.set_scroll_pos((scroll, scroll), tile);
-        let mut frame = graphics.frame();
-        map.show(&mut frame);
-        frame.commit();
-        scroll += 2;
-    }
+    map
 }
