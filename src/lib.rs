@@ -1,5 +1,61 @@
 //! A Game Boy Advance SDK: stable Rust, no heap, no `unsafe` in games, and raster effects that
 //! combine.
+//!
+//! # A whole program
+//!
+//! This game moves a sprite with the pad. `vblank new` makes a project to put it in, and
+//! `cargo run` plays it in an emulator: [a first game](manual::first_game) has the steps.
+//!
+//! ```no_run
+//! #![no_std]
+//! #![no_main]
+//! # extern crate std;
+//! use vblank::prelude::*;
+//!
+//! // The picture is converted to the console's format while the game compiles.
+//! static PLANE: SpriteSheet = include_sprite!("examples/assets/mode7/plane.png");
+//!
+//! #[vblank::entry]
+//! fn main(mut gba: Gba) -> Result<(), Error> {
+//!     let plane = Sprite::load(&mut gba.display, &PLANE)?;
+//!     let mut position = vec2(104, 64);
+//!     loop {
+//!         position += gba.keys.poll().direction();
+//!         gba.display.draw(plane.at(position))?;
+//!         gba.display.commit();
+//!     }
+//! }
+//! # mod host { #[unsafe(no_mangle)] extern "C" fn main() {} }
+//! ```
+//!
+//! Four ideas in it run through the whole crate.
+//!
+//! - **The hardware is a value.** `main` is given the one [`Gba`], and lends its fields to whatever
+//!   needs them.
+//! - **A frame is shown whole.** The console draws its screen 60 times a second, and rests between
+//!   pictures for a moment called *VBlank*. A game changes what it likes when it likes, and
+//!   [`commit`](video::Display::commit) puts all of it on screen in the next VBlank.
+//! - **Loaded things are values too.** `plane` owns a piece of video memory, and frees it when it
+//!   is dropped. So a scene is a function, and returning from it clears the screen.
+//! - **Nothing fails silently.** The console is small, and capacities are fixed. What does not fit
+//!   is an [`Error`] that says what to do, and one that `main` returns is shown on the screen.
+//!
+//! # Where things are
+//!
+//! | For | Module | Start with | Manual |
+//! |---|---|---|---|
+//! | Sprites, backgrounds and colours | [`video`] | [`Display`](video::Display), [`Sprite`](video::Sprite) | [Frames](manual::frames), [assets](manual::assets) |
+//! | Effects that change from line to line | [`video::raster`] | [`PerLine`](video::raster::PerLine) | [Raster effects](manual::raster) |
+//! | Text, dialogue and menus | [`video::text`] | [`Text`](video::text::Text) | [Text](manual::text) |
+//! | Tiled maps, the camera and collision | [`room`] | [`Room`](room::Room) | [Rooms](manual::rooms) |
+//! | Music and sound | [`audio`] | [`Mixer`](audio::Mixer) | [Sound](manual::sound) |
+//! | The keys | [`input`] | [`Keypad`](input::Keypad) | [Hardware](manual::hardware) |
+//! | Saved games | [`save`] | [`Slots`](save::Slots) | [Saves](manual::saves) |
+//! | Fractions, angles and vectors | [`math`] | [`Fixed`](math::Fixed) | [Numbers](manual::math) |
+//! | Interrupts, large state and the log | [`rt`] | [`in_ewram!`], [`info!`] | [Hardware](manual::hardware) |
+//! | Timers, DMA and raw registers | [`hw`] | [`Timer`](hw::timer::Timer) | [Hardware](manual::hardware) |
+//!
+//! The [`prelude`] has what most games use, and the [`manual`] has every page.
 
 #![cfg_attr(not(test), no_std)]
 
@@ -8,8 +64,8 @@ extern crate self as vblank;
 pub mod audio;
 pub mod hw;
 pub mod input;
-#[cfg(doctest)]
-mod manual;
+#[cfg(doc)]
+pub mod manual;
 pub mod math;
 mod peripherals;
 pub mod prelude;

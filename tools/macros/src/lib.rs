@@ -2,6 +2,7 @@
 
 mod entry;
 mod include;
+mod manual;
 mod placement;
 mod save;
 mod test;
@@ -35,6 +36,13 @@ pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn test(options: TokenStream, test: TokenStream) -> TokenStream {
     report(test::expand(options.into(), parse_macro_input!(test)))
+}
+
+/// For vblank's own reference.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(path: TokenStream) -> TokenStream {
+    report(manual::expand(&parse_macro_input!(path)))
 }
 
 /// Puts a function or a static in IWRAM, the fast 32 KiB, where statics are by default.
