@@ -43,6 +43,21 @@ impl Gba {
     ///
     /// # Safety
     ///
+    /// As [`steal`](Self::steal).
+    #[doc(hidden)]
+    #[inline(always)]
+    #[must_use]
+    pub unsafe fn at_boot() -> Self {
+        // SAFETY: the caller promises the same.
+        let mut gba = unsafe { Self::steal() };
+        gba.keys.resume_after_reset();
+        gba
+    }
+
+    /// The console, with no key held.
+    ///
+    /// # Safety
+    ///
     /// Call it once, and not from an interrupt handler.
     #[doc(hidden)]
     #[inline(always)]

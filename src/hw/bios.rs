@@ -28,7 +28,8 @@ pub(crate) unsafe fn call<const NUMBER: u8>(r0: usize, r1: usize) -> (usize, usi
     unreachable!("BIOS call {NUMBER}({r0}, {r1}) exists only on the GBA")
 }
 
-/// Starts the game again, in VBlank, with every static as it was at boot.
+/// Starts the game again, in VBlank, with every static as it was at boot. Keys that are still
+/// held then do not count as pressed.
 pub fn soft_reset() -> ! {
     // Start-up stops HBlank DMA and blanks the screen, neither of which is safe in mid-picture.
     while !matches!(mmio::VCOUNT.read(), 158..=220) {}
@@ -36,6 +37,9 @@ pub fn soft_reset() -> ! {
     unsafe {
         mmio::IME.write(0);
         while mmio::VCOUNT.read() < 160 {}
+        // The reset leaves this register alone, and start-up reads the held keys from it.
+        let held = !mmio::KEYINPUT.read().to_u16() & 0x3FF;
+        mmio::KEYCNT.as_mut_ptr().cast::<u16>().write_volatile(held);
         call::<0x00>(0, 0);
         core::hint::unreachable_unchecked()
     }

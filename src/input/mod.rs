@@ -41,6 +41,13 @@ impl Keypad {
         Self { held: Key::NONE, countdown: 0, delay: 20, interval: 5, not_send: PhantomData }
     }
 
+    /// Takes the keys that were held at a soft reset as held already, so that they are no presses.
+    #[inline]
+    pub(crate) fn resume_after_reset(&mut self) {
+        self.held = Key::from_bits(crate::rt::HELD_AT_RESET.get());
+        self.countdown = self.delay;
+    }
+
     /// Reads the keys, and compares them with the previous poll. Call it once a frame.
     #[inline]
     pub fn poll(&mut self) -> Keys {

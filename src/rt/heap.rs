@@ -1,16 +1,17 @@
 //! The global allocator of the `alloc` feature, over the EWRAM that statics leave free.
+//!
+//! The stack may need that memory too, so the heap takes it from the bottom up, as it is used.
 
 use core::alloc::{GlobalAlloc, Layout};
 use core::ptr::{self, NonNull};
 
 use super::irq::Interrupt::{self, *};
 use super::irq::Shared;
+use super::stack;
 
-const EWRAM_END: usize = 0x0204_0000;
-
-/// TLSF takes the same short time however fragmented the heap is. 14 size classes, each split 16
-/// ways, reach from 16 bytes to 256 KiB.
-type Tlsf = rlsf::Tlsf<'static, u16, u16, 14, 16>;
+/// TLSF takes the same short time however fragmented the heap is. Each size class is split 16 ways.
+/// Only with classes for the whole address space does it join new memory to the old.
+type Tlsf = rlsf::Tlsf<'static, u32, u16, 28, 16>;
 
 /// Every source but HBlank and VCount, which must never wait and so must not allocate.
 const MAY_ALLOCATE: &[Interrupt] =
@@ -18,13 +19,43 @@ const MAY_ALLOCATE: &[Interrupt] =
 
 struct Pool {
     tlsf: Tlsf,
-    /// The memory is claimed on first use, so that start-up knows nothing of the heap.
-    has_memory: bool,
+    /// The bytes taken so far.
+    size: usize,
+}
+
+impl Pool {
+    /// Takes enough further memory for `layout`, or all that there is, and allocates from it.
+    #[cold]
+    fn grow_and_allocate(&mut self, layout: Layout) -> Option<NonNull<u8>> {
+        const STEP: usize = 1024;
+        let spare = stack::spare_ewram();
+        let end = spare.end & !(rlsf::GRANULARITY - 1);
+        let start = spare.start.next_multiple_of(rlsf::GRANULARITY);
+        let room = end.checked_sub(start).filter(|&room| room >= 4 * rlsf::GRANULARITY)?;
+        if layout.size().max(layout.align()) > self.size + room {
+            return None;
+        }
+        // TLSF rounds a request up to its next size class.
+        let padded = layout.size() + layout.align() + 4 * rlsf::GRANULARITY;
+        let length = (padded + padded / 16).next_multiple_of(STEP).min(room);
+        stack::give_up_ewram_below(start + length);
+        let first = NonNull::new(ptr::with_exposed_provenance_mut(start))?;
+        let memory = NonNull::slice_from_raw_parts(first, length);
+        // SAFETY: the stack has given the memory up, and it begins where the last piece ended.
+        unsafe {
+            if self.size == 0 {
+                self.tlsf.insert_free_block_ptr(memory);
+            } else {
+                self.tlsf.append_free_block_ptr(memory);
+            }
+        }
+        self.size += length;
+        self.tlsf.allocate(layout)
+    }
 }
 
 #[crate::ewram]
-static POOL: Shared<Pool> =
-    Shared::new(MAY_ALLOCATE, Pool { tlsf: Tlsf::new(), has_memory: false });
+static POOL: Shared<Pool> = Shared::new(MAY_ALLOCATE, Pool { tlsf: Tlsf::new(), size: 0 });
 
 struct Heap;
 
@@ -35,14 +66,8 @@ static HEAP: Heap = Heap;
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let block = with_pool(|pool| {
-            if !pool.has_memory {
-                pool.has_memory = true;
-                // SAFETY: nothing else uses EWRAM above the statics, and this happens once.
-                unsafe { pool.tlsf.insert_free_block_ptr(free_ewram()) };
-            }
-            pool.tlsf.allocate(layout)
-        });
+        let block =
+            with_pool(|pool| pool.tlsf.allocate(layout).or_else(|| pool.grow_and_allocate(layout)));
         block.map_or(ptr::null_mut(), NonNull::as_ptr)
     }
 
@@ -60,13 +85,4 @@ unsafe impl GlobalAlloc for Heap {
 #[inline]
 fn with_pool<R>(f: impl FnOnce(&mut Pool) -> R) -> R {
     POOL.try_lock(f).expect("the HBlank and VCount handlers must not use the heap")
-}
-
-fn free_ewram() -> NonNull<[u8]> {
-    unsafe extern "C" {
-        static __ewram_bss_end: u8;
-    }
-    let start = (&raw const __ewram_bss_end).addr();
-    let first = NonNull::new(ptr::with_exposed_provenance_mut(start)).expect("EWRAM is not at 0");
-    NonNull::slice_from_raw_parts(first, EWRAM_END - start)
 }

@@ -1,4 +1,4 @@
-//! The runtime: start-up, interrupts, logging and panics, and fast versions of the routines that
+//! The runtime: start-up, the stack, interrupts, logging and panics, and fast versions of the routines that
 //! the compiler calls to copy, fill, divide and multiply.
 
 pub(crate) mod error;
@@ -10,6 +10,7 @@ pub mod irq;
 pub mod log;
 #[cfg(target_os = "none")]
 mod panic;
+pub(crate) mod stack;
 mod state;
 #[doc(hidden)]
 pub mod test;
@@ -27,6 +28,18 @@ core::arch::global_asm!(
     include_str!("arithmetic.s"),
     options(raw)
 );
+
+/// The keys that were held at a soft reset.
+#[crate::ewram(zeroed)]
+pub(crate) static HELD_AT_RESET: irq::Atomic<u16> = irq::Atomic::new(0);
+
+/// The last step of start-up, with memory ready and interrupts still masked.
+#[cfg(target_os = "none")]
+#[unsafe(export_name = "__vblank_prepare")]
+extern "C" fn prepare(held_keys: u16) {
+    HELD_AT_RESET.set(held_keys);
+    stack::start_guard();
+}
 
 /// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.
 #[doc(hidden)]

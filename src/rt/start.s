@@ -8,6 +8,7 @@
 __vblank_start:
     b       1f
     .space  188                     @ the header, which `vblank build` fills in
+    .space  12                      @ a cartridge's clock or rumble motor answers at 0xC4 to 0xC9
 1:  msr     cpsr_c, #0x92           @ IRQ mode, interrupts masked
     ldr     sp, =__irq_stack_top
     msr     cpsr_c, #0x9F           @ System mode
@@ -19,7 +20,9 @@ __vblank_start:
 
     .thumb
 .Lreset:
-    adr     r4, .Lregisters         @ r4 walks the three tables
+    ldr     r7, =0x04000132
+    ldrh    r7, [r7]                @ r7 = KEYCNT, where `soft_reset` leaves the held keys
+    adr     r4, .Lregisters         @ r4 walks the tables
     movs    r5, #0x80
     lsls    r5, r5, #19             @ r5 = I/O base
 2:  ldm     r4!, {r0}               @ value << 16 | offset
@@ -29,7 +32,7 @@ __vblank_start:
     strh    r1, [r5, r0]
     bne     2b                      @ offset 0, DISPCNT, is the last
 
-    movs    r6, #2
+    movs    r6, #3
 3:  ldm     r4!, {r0-r2}            @ start, end, source
     b       5f
 4:  ldm     r2!, {r3}
@@ -43,10 +46,8 @@ __vblank_start:
     bl      .Lcall_r3
 
     movs    r6, #6
-6:  ldm     r4!, {r0, r2}           @ start, end
+6:  ldm     r4!, {r0, r2}           @ start, words
     movs    r1, #0
-    subs    r2, r2, r0
-    lsrs    r2, r2, #2
     ldr     r3, =__vblank_fill_words
     bl      .Lcall_r3
     subs    r6, #1
@@ -71,18 +72,27 @@ __vblank_start:
     .hword  0x000, 0x80             @ DISPCNT: forced blank
 
     .word   __ewram_start, __ewram_end, __ewram_load
+    .word   __optional_start, __optional_end, __optional_load
     .word   __iwram_start, __iwram_end, __iwram_load
-    .word   __vblank_start, __vblank_start + 512, __vblank_choose_wait_states
-    .word   __ewram_bss_start, __ewram_bss_end
-    .word   __bss_start, __bss_end
-    .word   0x03007FF8, 0x03007FFC  @ the BIOS's record of interrupts
-    .word   0x05000000, 0x05000400
-    .word   0x06000000, 0x06018000
-    .word   0x07000000, 0x07000400
+    .word   __vblank_start + 256, __vblank_start + 768, __vblank_choose_wait_states
+    .word   __ewram_bss_start, __ewram_bss_words
+    .word   __bss_start, __bss_words
+    .word   0x03007FF8, 1           @ the BIOS's record of interrupts
+    .word   0x05000000, 0x400 / 4
+    .word   0x06000000, 0x18000 / 4
+    .word   0x07000000, 0x400 / 4
+@ EZ-Flash Omega's add-on changes every word 0x03007FFC in a ROM, so it may stand for nothing else.
     .word   0x03007FFC, __vblank_irq, .Lenter_main
 
     .arm
 .Lenter_main:
+    ldr     r0, __vblank_stack_plan
+    cmp     r0, #0
+    movne   sp, #0x03000000         @ the whole stack is in EWRAM
+    mov     r0, r7
+    ldr     r1, =__vblank_prepare
+    mov     lr, pc
+    bx      r1
     mov     r0, #1
     str     r0, [r5, #0x208]        @ IME
     msr     cpsr_c, #0x1F
@@ -91,13 +101,19 @@ __vblank_start:
     bx      r0
 __vblank_entry:                     @ the test runner puts a test's address here
     .word   __vblank_main
+    .global __vblank_stack_plan
+__vblank_stack_plan:                @ `Plan` in stack.rs
+    .word   __stack_in_ewram, 0
+    .ltorg
     .popsection
 
 @ Sums the words r0..r1 at the slowest and at the retail wait states, and keeps the retail ones only
 @ if every sum agrees: a SuperCard cannot run that fast. Runs from RAM, with interrupts masked.
-    .pushsection .ewram.text.vblank_wait_states, "ax", %progbits
+@ It is first in EWRAM, whose first words mGBA may overwrite later on: see stack.rs.
+    .pushsection .vblank.ewram_start, "ax", %progbits
     .arm
     .balign 4
+    .word   __vblank_stack_mark
     .global __vblank_choose_wait_states
     .type __vblank_choose_wait_states, %function
 __vblank_choose_wait_states:

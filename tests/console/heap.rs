@@ -111,3 +111,31 @@ fn an_hblank_handler_that_meets_the_game_in_the_heap_panics() {
     irq::attach(Interrupt::HBlank, allocate_now_and_then).unwrap();
     churn(200);
 }
+
+#[vblank::test(stack = 60_000)]
+fn the_heap_leaves_a_stack_in_ewram_its_room(mut gba: Gba) {
+    let local = black_box([0x55_u8; 1000]);
+    let mut blocks = Vec::with_capacity(64);
+    blocks.extend(core::iter::from_fn(|| try_block(4096)));
+    blocks.iter_mut().for_each(|block| block.resize(4096, 0));
+    let end = blocks.iter().map(|block| block.as_ptr().addr() + 4096).max().unwrap();
+    assert!((EWRAM_END - 70_000..=EWRAM_END - 60_000).contains(&end), "{end:#x}");
+    gba.display.commit();
+    assert!(black_box(&local).iter().all(|&byte| byte == 0x55));
+}
+
+#[vblank::test]
+#[should_panic(expected = "stack overflow")]
+fn a_stack_that_grows_into_the_heap_panics(mut gba: Gba) {
+    #[inline(never)]
+    fn recurse(display: &mut Display, depth: u32) {
+        if depth == 0 {
+            display.commit()
+        } else {
+            recurse(display, depth - 1)
+        }
+        black_box(());
+    }
+    let _block = try_block((EWRAM_END - free_ewram_start()) * 7 / 8).unwrap();
+    recurse(&mut gba.display, 9000);
+}

@@ -19,4 +19,5 @@ mod runtime;
 mod scenes;
 mod sprite_art;
 mod sprites;
+mod stack;
 mod text;

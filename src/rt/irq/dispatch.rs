@@ -148,5 +148,7 @@ fn run_vblank_stages() {
             }
         )*};
     }
+    // SAFETY: handlers run in System mode.
+    unsafe { crate::rt::stack::check() };
     run!(SoundSwap, Display, Game, SoundMix);
 }

@@ -177,12 +177,12 @@ pub const IWRAM_BUDGET: u32 = 13 << 10;
 
 /// The SDK's code and statics in the IWRAM of a game with sprites, rooms, raster effects and music.
 pub fn game_iwram() -> u32 {
-    const IWRAM: u64 = 0x0300_0000;
     let bytes = fs::read(example_elf("game")).unwrap();
     let elf = object::File::parse(&*bytes).unwrap();
-    let end = elf.symbol_by_name("__stack_bottom").unwrap().address();
+    let address = |name| elf.symbol_by_name(name).unwrap().address();
+    let used = address("__optional_start")..address("__bss_end");
     let own = elf.symbols().filter(|symbol| {
-        (IWRAM..end).contains(&symbol.address()) && symbol.name().unwrap().starts_with("_ZN4game")
+        used.contains(&symbol.address()) && symbol.name().unwrap().starts_with("_ZN4game")
     });
-    (end - IWRAM - own.map(|symbol| symbol.size()).sum::<u64>()) as u32
+    (used.end - used.start - own.map(|symbol| symbol.size()).sum::<u64>()) as u32
 }

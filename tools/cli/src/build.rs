@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use vblank_rom::{Header, Rom};
 
 use crate::cargo::{self, Program, Workspace};
-use crate::{files, header};
+use crate::{files, fit, header};
 
 /// Builds this project's ROMs into target/roms, or turns one ELF into a ROM.
 #[derive(clap::Args)]
@@ -102,5 +102,7 @@ pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
     );
     files::write(output, rom.bytes())?;
     status!("Wrote", "{} ({} bytes before padding)", output.display(), rom.used());
+    let name = output.file_stem().unwrap_or_default().to_string_lossy();
+    fit::remarks(&name, &rom.into_program()).iter().for_each(|line| eprintln!("{line}"));
     Ok(())
 }

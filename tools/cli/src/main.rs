@@ -11,6 +11,7 @@ mod build;
 mod cargo;
 mod emulator;
 mod files;
+mod fit;
 mod header;
 mod new;
 mod playback;

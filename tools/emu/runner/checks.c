@@ -3,7 +3,7 @@
 /* In the order of `Check` in src/check.rs. */
 enum Check { COMPLAINT, BYTE_STORE, MISALIGNED, LATE_WRITE, STACK_OVERFLOW, SPRITE_BUDGET, SAVE_ACCESS };
 
-enum { HBLANK_CYCLES = 224, LAST_LINE = 227, DMA_STRIDE = 12 };
+enum { HBLANK_CYCLES = 224, LAST_LINE = 227, DMA_STRIDE = 12, IWRAM = 0x03000000, BIOS_STACK_TOP = 0x03007F00 };
 
 static struct {
 	uint32_t reported; /* a bit for each check: one report a frame is enough */
@@ -11,7 +11,9 @@ static struct {
 	uint32_t lowest_sp;
 } watched;
 
-static uint32_t stack_bottom, irq_stack_bottom;
+/* `stack_top` is 0 while it is unknown. */
+static uint32_t stack_top, stack_bottom, irq_stack_bottom;
+static bool stored_across_seam;
 static Site dma_starter[4], oam_writer;
 static struct ARMMemory plain_bus;
 static void (*plain_draw_line)(struct GBAVideoRenderer*, int y);
@@ -122,24 +124,31 @@ WATCH(8)
 WATCH(16)
 WATCH(32)
 
-static void check_block(void (*check)(uint32_t, uint32_t), uint32_t base, int registers, enum LSMDirection direction) {
+/* Returns whether the block lies across the seam of EWRAM and IWRAM, which mGBA gets wrong. */
+static bool check_block(void (*check)(uint32_t, uint32_t), uint32_t base, int registers, enum LSMDirection direction) {
 	uint32_t bytes = 4 * __builtin_popcount(registers);
 	uint32_t lowest = (direction & LSM_D ? base - bytes : base) + (direction == LSM_IB || direction == LSM_DA ? 4 : 0);
 	for (uint32_t offset = 0; offset < bytes; offset += 4) check(lowest + offset, 4);
+	return lowest < IWRAM && lowest + bytes > IWRAM;
 }
 
 static uint32_t load_block(struct ARMCore* cpu, uint32_t base, int registers, enum LSMDirection direction, int* cycles) {
-	check_block(check_load, base, registers, direction);
+	/* The SDK notices a store that goes astray, and cannot notice a load. */
+	if (check_block(check_load, base, registers, direction) && !stored_across_seam) {
+		report(STACK_OVERFLOW, culprit(), "the stack outgrew IWRAM, and mGBA misreads a value that lies across its end");
+	}
 	return plain_bus.loadMultiple(cpu, base, registers, direction, cycles);
 }
 
 static uint32_t store_block(struct ARMCore* cpu, uint32_t base, int registers, enum LSMDirection direction, int* cycles) {
-	check_block(check_store, base, registers, direction);
+	stored_across_seam |= check_block(check_store, base, registers, direction);
 	return plain_bus.storeMultiple(cpu, base, registers, direction, cycles);
 }
 
 static void check_stack(void) {
 	uint32_t sp = gba->cpu->gprs[ARM_SP];
+	/* Without symbols, the stack starts where start-up first moves it. */
+	if (!stack_top && on_main_stack() && sp != BIOS_STACK_TOP) stack_top = sp;
 	if (on_main_stack() && sp < watched.lowest_sp) {
 		watched.lowest_sp = sp;
 		if (sp < stack_bottom) {
@@ -147,8 +156,12 @@ static void check_stack(void) {
 			       stack_bottom);
 		}
 	} else if (gba->cpu->privilegeMode == MODE_IRQ && sp < irq_stack_bottom) {
-		report(STACK_OVERFLOW, current_site(), "the IRQ stack reached 0x%08X, inside the main stack", sp);
+		report(STACK_OVERFLOW, current_site(), "the IRQ stack reached 0x%08X, below its end", sp);
 	}
+}
+
+static uint32_t stack_used(void) {
+	return stack_top > watched.lowest_sp ? stack_top - watched.lowest_sp : 0;
 }
 
 /* A sprite costs its width, or 10 and twice its width if affine, even when it lies to one side of
@@ -197,4 +210,5 @@ static void install_checks(void) {
 	gba->video.renderer->drawScanline = draw_line;
 	memset(dma_starter, 0, sizeof dma_starter);
 	oam_writer = 0;
+	stored_across_seam = false;
 }

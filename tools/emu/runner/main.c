@@ -7,7 +7,7 @@ static struct mCore* core;
 static color_t screen[PIXELS];
 
 struct Boot {
-	uint32_t junk_seed, stack_bottom, irq_stack_bottom, rom_size;
+	uint32_t junk_seed, stack_top, stack_bottom, irq_stack_bottom, rom_size;
 	char rom_then_save[];
 };
 
@@ -53,6 +53,7 @@ static void boot(const struct Boot* request, uint32_t length) {
 
 	gba = core->board;
 	gba->idleOptimization = IDLE_LOOP_IGNORE;
+	stack_top = request->stack_top;
 	stack_bottom = request->stack_bottom;
 	irq_stack_bottom = request->irq_stack_bottom;
 	profiling = false;
@@ -75,7 +76,7 @@ static void frame(uint32_t keys) {
 	uint32_t cycles = run_frame();
 	put_word(cycles - spent.idle);
 	put_word(spent.dma);
-	put_word(watched.lowest_sp);
+	put_word(stack_used());
 	put_word(watched.latest_hblank_write);
 	put_backtrace(current_site());
 	put_audio();

@@ -18,7 +18,7 @@ pub enum Check {
     Misaligned,
     /// A display register, the palette or OAM changed while a line was being drawn.
     LateWrite,
-    /// The stack grew into the statics.
+    /// The stack grew through IWRAM and the free part of EWRAM, into the statics.
     StackOverflow,
     /// The sprites of a line need more cycles than the hardware has for them.
     SpriteBudget,

@@ -3,14 +3,15 @@
 use std::collections::{HashMap, HashSet};
 use std::{fmt, mem};
 
+use vblank_rom::program::StackPlan;
+
 use crate::error::or_fail;
 use crate::runner::{Body, Event, Request, Runner};
 use crate::symbols::Backtrace;
 use crate::{Check, Error, Fault, Frame, Frames, Key, Location, Log, Picture, Rom, Sample};
 
 const IWRAM: u32 = 0x0300_0000;
-/// Where the BIOS starts the main stack.
-const BIOS_STACK_TOP: u32 = 0x0300_7F00;
+const EWRAM_SIZE: u32 = 256 << 10;
 
 /// A fault's frame, addresses and message. Looking the addresses up is slow, so it waits.
 type Failure = (u32, Vec<u32>, String);
@@ -26,7 +27,6 @@ pub struct Console {
     runner: Runner,
     allowed: HashSet<Check>,
     first_failures: HashMap<Check, Failure>,
-    stack_top: u32,
     keys: Key,
     frame: u32,
     logs: Vec<Log>,
@@ -43,16 +43,18 @@ impl Console {
 
     pub(crate) fn boot(rom: Rom) -> Result<Self, Error> {
         let mut runner = Runner::start()?;
-        let stack_bottom = rom.symbols.address("__stack_bottom").unwrap_or(IWRAM);
-        let stack_top = rom.symbols.address("__stack_top");
-        let irq_stack_bottom = stack_top.unwrap_or(IWRAM);
-        let words = [rom.junk_seed, stack_bottom, irq_stack_bottom, rom.image.len() as u32];
+        let symbol = |name| rom.symbols.address(name);
+        let stack_bottom = symbol("__stack_bottom").unwrap_or(IWRAM - EWRAM_SIZE);
+        let stack_top = rom.stack.as_ref().map(StackPlan::top);
+        let irq_stack_bottom = symbol("__irq_stack_bottom").or(stack_top).unwrap_or(IWRAM);
+        let stack_top = stack_top.unwrap_or(0);
+        let words =
+            [rom.junk_seed, stack_top, stack_bottom, irq_stack_bottom, rom.image.len() as u32];
         runner.ask(Request::Boot, &words, &[&rom.image, &rom.save])?;
         Ok(Self {
             rom,
             runner,
             allowed: HashSet::new(),
-            stack_top: stack_top.unwrap_or(BIOS_STACK_TOP),
             first_failures: HashMap::new(),
             keys: Key::NONE,
             frame: 0,
@@ -113,7 +115,7 @@ impl Console {
             number: self.frame,
             busy: answer.word(),
             dma: answer.word(),
-            stack: self.stack_top.saturating_sub(answer.word()),
+            stack: answer.word(),
             latest_hblank_write: answer.word(),
         };
         self.position = answer.backtrace();

@@ -4,6 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
 
+use vblank_rom::program::{Program, StackPlan};
+
 use crate::symbols::Symbols;
 use crate::{Console, Error, Test};
 
@@ -15,6 +17,8 @@ const HEADER: usize = 0xC0;
 pub struct Rom {
     pub(crate) image: Arc<Vec<u8>>,
     pub(crate) symbols: Arc<Symbols>,
+    program: Arc<Program>,
+    pub(crate) stack: Option<StackPlan>,
     pub(crate) save: Vec<u8>,
     pub(crate) junk_seed: u32,
 }
@@ -23,7 +27,7 @@ impl Rom {
     /// Reads an ELF or a `.gba` file.
     ///
     /// An ELF is laid out as by `vblank build`. Its symbols let faults name functions and lines,
-    /// and tell where the stack must end; without them, that is the bottom of IWRAM. A `.gba` file
+    /// and tell where the stack must end; without them, that is the bottom of EWRAM. A `.gba` file
     /// has the symbols of the `.elf` file beside it, if it was made from that.
     ///
     /// # Errors
@@ -41,11 +45,20 @@ impl Rom {
             }
             let beside = fs::read(path.as_ref().with_extension("elf")).ok();
             let source = beside.and_then(|elf| convert(&elf).ok());
-            let source = source.filter(|(image, _)| image[HEADER..] == file[HEADER..]);
-            Ok((file, source.map(|(_, symbols)| symbols).unwrap_or_default()))
+            let source = source.filter(|(image, ..)| image[HEADER..] == file[HEADER..]);
+            let (_, symbols, program) = source.unwrap_or_default();
+            Ok((file, symbols, program))
         };
-        let (image, symbols) = read().map_err(|reason| Error::file(path.as_ref(), reason))?;
-        Ok(Self { image: image.into(), symbols: symbols.into(), save: Vec::new(), junk_seed: 1 })
+        let (image, symbols, program) =
+            read().map_err(|reason| Error::file(path.as_ref(), reason))?;
+        Ok(Self {
+            image: image.into(),
+            symbols: symbols.into(),
+            stack: program.main_stack(),
+            program: program.into(),
+            save: Vec::new(),
+            junk_seed: 1,
+        })
     }
 
     /// Starts with `save` in the save memory, which is otherwise blank. It is the contents of a
@@ -109,18 +122,21 @@ impl Rom {
         self.image.get(address.checked_sub(START)? as usize..)?.get(..length as usize)
     }
 
-    /// The same cartridge, with start-up jumping to `function` in place of `main`.
-    pub(crate) fn starting_at(&self, function: u32) -> Option<Self> {
+    /// The same cartridge, with start-up jumping to `function` in place of `main`, and giving it
+    /// at least `stack_bytes` of stack.
+    pub(crate) fn starting_at(&self, function: u32, stack_bytes: u32) -> Option<Self> {
         let offset = self.symbols.address("__vblank_entry")?.checked_sub(START)? as usize;
         let mut image = self.image.to_vec();
         *image.get_mut(offset..)?.first_chunk_mut()? = function.to_le_bytes();
-        Some(Self { image: image.into(), ..self.clone() })
+        let stack = self.program.stack(function, stack_bytes)?;
+        stack.apply(&mut image);
+        Some(Self { image: image.into(), stack: Some(stack), ..self.clone() })
     }
 }
 
-fn convert(elf: &[u8]) -> Result<(Vec<u8>, Symbols), Box<dyn std::error::Error>> {
+fn convert(elf: &[u8]) -> Result<(Vec<u8>, Symbols, Program), Box<dyn std::error::Error>> {
     let image = vblank_rom::Rom::from_elf(elf, &Default::default())?;
-    Ok((image.bytes().to_vec(), Symbols::from_elf(elf)?))
+    Ok((image.bytes().to_vec(), Symbols::from_elf(elf)?, image.into_program()))
 }
 
 impl fmt::Debug for Rom {

@@ -59,7 +59,8 @@ impl Test {
     ///
     /// As [`Rom::boot`], or if it allows a check that does not exist.
     pub fn boot(&self) -> Result<Console, Error> {
-        let rom = self.rom.starting_at(self.entry);
+        let stack_bytes = self.option("stack").find_map(|it| it.parse().ok()).unwrap_or(0);
+        let rom = self.rom.starting_at(self.entry, stack_bytes);
         let reason = "the test was built with another version of vblank than this tool's";
         let mut console = rom.ok_or_else(|| Error::Invalid(reason.into()))?.boot()?;
         for name in self.option("allow") {

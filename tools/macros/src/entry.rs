@@ -2,15 +2,14 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
+use syn::parse::Parser;
 use syn::spanned::Spanned;
-use syn::{Error, ItemFn, Result, ReturnType, Signature, Type};
+use syn::{Error, Expr, ItemFn, Result, ReturnType, Signature, Type};
 
 use crate::test;
 
 pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
-    if !options.is_empty() {
-        return Err(Error::new_spanned(options, "#[entry] takes no options"));
-    }
+    let stack = stack_request(options)?;
     let signature = &main.sig;
     let call = call(signature)?;
     let body = match &signature.output {
@@ -22,6 +21,7 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
     // The block keeps the function out of the game's reach, so that it runs once.
     Ok(quote! {
         #main
+        #stack
 
         const _: () = {
             #[unsafe(export_name = "__vblank_main")]
@@ -33,13 +33,36 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
     })
 }
 
+/// Turns `stack = BYTES` into the symbol that `linker.ld` reads.
+fn stack_request(options: TokenStream) -> Result<Option<TokenStream>> {
+    let mut bytes: Option<Expr> = None;
+    let parser = syn::meta::parser(|option| {
+        if !option.path.is_ident("stack") {
+            return Err(option.error("the one option is `stack = BYTES`"));
+        }
+        bytes = Some(option.value()?.parse()?);
+        Ok(())
+    });
+    parser.parse2(options)?;
+    Ok(bytes.map(|bytes| {
+        quote! {
+            #[cfg(target_os = "none")]
+            ::core::arch::global_asm!(
+                ".global __stack_wanted",
+                ".set __stack_wanted, {}",
+                const ::core::primitive::usize::next_multiple_of(#bytes, 8),
+            );
+        }
+    }))
+}
+
 /// Calls the function, with the `Gba` if it takes that.
 pub fn call(signature: &Signature) -> Result<TokenStream> {
     let name = &signature.ident;
     match signature.inputs.len() {
         0 => Ok(quote!(#name())),
         // SAFETY: start-up makes one such call, and nothing else can.
-        1 => Ok(quote!(#name(unsafe { ::vblank::Gba::steal() }))),
+        1 => Ok(quote!(#name(unsafe { ::vblank::Gba::at_boot() }))),
         _ => Err(Error::new_spanned(&signature.inputs, "take `gba: Gba`, or nothing")),
     }
 }

@@ -17,6 +17,9 @@ use placement::Ram;
 ///
 /// It takes `gba: Gba` or nothing, and returns `!`, nothing or `Result<(), Error>`. An error goes
 /// to the panic screen; any other return leaves the last picture up.
+///
+/// `#[entry(stack = 40_000)]` says how many bytes of stack the game needs, for a game that recurses
+/// deeply. The stack gets them in IWRAM if they fit there, and otherwise lies in the slower EWRAM.
 #[proc_macro_attribute]
 pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
     report(entry::expand(options.into(), &parse_macro_input!(main)))
@@ -32,6 +35,7 @@ pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `frames = 3000` | The time limit, which is otherwise 600 frames |
 /// | `keys = "10:a+up,20:"` | Holds A and Up from frame 10 after boot until frame 20 |
+/// | `stack = 40_000` | Gives it this many bytes of stack, in EWRAM if IWRAM has fewer |
 /// | `allow(late_write, ..)` | Lets hardware checks fail, by the names that their failures show |
 #[proc_macro_attribute]
 pub fn test(options: TokenStream, test: TokenStream) -> TokenStream {

@@ -73,6 +73,9 @@ impl Options {
         if argument.path.is_ident("frames") {
             let frames: u32 = argument.value()?.parse::<LitInt>()?.base10_parse()?;
             self.add("frames", &frames.to_string());
+        } else if argument.path.is_ident("stack") {
+            let bytes: u32 = argument.value()?.parse::<LitInt>()?.base10_parse()?;
+            self.add("stack", &bytes.to_string());
         } else if argument.path.is_ident("keys") {
             self.add("keys", &text(&argument.value()?.parse()?)?);
         } else if argument.path.is_ident("allow") {
@@ -81,9 +84,9 @@ impl Options {
                 Ok(())
             })?;
         } else {
-            return Err(
-                argument.error("the options are `frames = N`, `keys = \"..\"` and `allow(..)`")
-            );
+            return Err(argument.error(
+                "the options are `frames = N`, `keys = \"..\"`, `stack = N` and `allow(..)`",
+            ));
         }
         Ok(())
     }

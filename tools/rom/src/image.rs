@@ -4,9 +4,10 @@ use object::LittleEndian as Le;
 use object::elf::{ELFMAG, EM_ARM, FileHeader32, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
 
+use crate::program::Program;
 use crate::{Error, Header, header};
 
-const START: u32 = 0x0800_0000;
+pub(crate) const START: u32 = 0x0800_0000;
 const CAPACITY: u64 = 32 << 20;
 /// mGBA may take a file of 256 KiB or less for a multiboot image, and run it from EWRAM.
 const SMALLEST: usize = 512 << 10;
@@ -24,10 +25,12 @@ pub fn is_elf(file: &[u8]) -> bool {
 pub struct Rom {
     bytes: Vec<u8>,
     used: usize,
+    program: Program,
 }
 
 impl Rom {
-    /// Lays out what `elf` loads, and fills in the header.
+    /// Lays out what `elf` loads, and fills in the header. If the program's calls need more stack
+    /// than IWRAM has, it makes the stack start in EWRAM.
     pub fn from_elf(elf: &[u8], header: &Header) -> Result<Self, Error> {
         let parts = loaded_parts(elf)?;
         let ends = parts.iter().map(|(offset, data)| *offset as u64 + data.len() as u64);
@@ -45,7 +48,18 @@ impl Rom {
             Some(start) if start[3] == BRANCH => header.write(start),
             _ => return Err(Error::NoHeader),
         }
-        Ok(Self { bytes, used })
+        // An ELF with no table of sections still makes a ROM.
+        let program = Program::of(elf).unwrap_or_default();
+        if let Some(plan) = program.main_stack() {
+            plan.apply(&mut bytes);
+        }
+        Ok(Self { bytes, used, program })
+    }
+
+    /// The functions in it.
+    #[doc(hidden)]
+    pub fn into_program(self) -> Program {
+        self.program
     }
 
     /// The contents of the `.gba` file: padded to a power of two, 512 KiB at least.

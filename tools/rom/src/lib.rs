@@ -3,6 +3,8 @@
 mod error;
 mod header;
 mod image;
+#[doc(hidden)]
+pub mod program;
 
 pub use error::Error;
 pub use header::Header;

@@ -22,4 +22,5 @@ mod runtime;
 mod saves;
 mod scenes;
 mod sprites;
+mod stack;
 mod text;

@@ -1,8 +1,8 @@
 //! Where a program's sections and symbols lie in the console's memory.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use object::read::elf::ElfFile32;
-use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol};
 
 #[derive(Clone, Copy)]
 pub enum Region {
@@ -37,8 +37,6 @@ pub struct Symbol<'a> {
     /// A Thumb function's is odd.
     pub address: u64,
     pub size: u64,
-    /// Empty for a static.
-    pub code: &'a [u8],
 }
 
 impl Symbol<'_> {
@@ -57,13 +55,11 @@ impl<'a> Layout<'a> {
     pub fn of(elf: &'a [u8]) -> Result<Self> {
         let file = ElfFile32::parse(elf)?;
         let symbols = file.symbols().filter(|symbol| symbol.size() > 0).filter_map(|symbol| {
-            let (address, size) = (symbol.address(), symbol.size());
-            let section = file.section_by_index(symbol.section_index()?).ok()?;
-            let code = match symbol.kind() {
-                SymbolKind::Text => section.data_range(address & !1, size).ok()??,
-                _ => &[],
-            };
-            Some(Symbol { name: symbol.name().ok()?, address, size, code })
+            Some(Symbol {
+                name: symbol.name().ok()?,
+                address: symbol.address(),
+                size: symbol.size(),
+            })
         });
         let mut symbols: Vec<_> = symbols.collect();
         symbols.sort_by_key(|symbol| symbol.address);
@@ -71,17 +67,12 @@ impl<'a> Layout<'a> {
         Ok(Self { file, symbols })
     }
 
-    /// The bytes from the start of `region` to the end of the last section in it.
+    /// The bytes from the start of the first section in `region` to the end of the last.
     pub fn used(&self, region: Region) -> u64 {
-        let sections = self.file.sections().filter(|section| region.holds(section.address()));
-        sections.map(|it| it.address() + it.size() - region.start()).max().unwrap_or(0)
-    }
-
-    /// The bytes between the last static and the top of the stack.
-    pub fn stack(&self) -> Result<u64> {
-        let top = self.file.symbol_by_name("__stack_top");
-        let top = top.context("it has no symbols of vblank's; build it without `strip`")?;
-        Ok(top.address().saturating_sub(Region::Iwram.start() + self.used(Region::Iwram)))
+        let sections =
+            || self.file.sections().filter(|it| region.holds(it.address()) && it.size() > 0);
+        let start = sections().map(|it| it.address()).min().unwrap_or(0);
+        sections().map(|it| it.address() + it.size() - start).max().unwrap_or(0)
     }
 
     /// The contents of a section, or nothing.

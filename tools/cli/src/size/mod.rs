@@ -10,13 +10,14 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use vblank_rom::program::{Place, Program, StackPlan};
 use vblank_rom::{Header, Rom};
 
 use self::layout::{Layout, Region};
 use crate::build::Selection;
-use crate::files;
+use crate::{files, fit};
 
-/// Shows what fills ROM, IWRAM and EWRAM, and which IWRAM functions call back into ROM.
+/// Shows what fills ROM, IWRAM, EWRAM and the stack, and which IWRAM functions call back into ROM.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
@@ -46,6 +47,9 @@ pub fn run(Args { selection, top }: Args) -> Result<ExitCode> {
 fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
     let rom = Rom::from_elf(elf, &Header::default())?;
     let layout = Layout::of(elf)?;
+    let program = Program::of(elf)?;
+    let stack = program.main_stack();
+    let stack = stack.context("it has no symbols of vblank's; build it without `strip`")?;
     let mut out = Vec::new();
 
     writeln!(out, "{}\n", path.display())?;
@@ -54,7 +58,7 @@ fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
         let (used, remark) = match region {
             Region::Rom => (rom.used() as u64, format!("padded to {}", rom.bytes().len())),
             Region::Iwram => {
-                (layout.used(region), format!("leaves {} for the stack", layout.stack()?))
+                (layout.used(region), format!("leaves {} for the stack", stack.iwram_room))
             }
             Region::Ewram => (layout.used(region), String::new()),
         };
@@ -64,6 +68,10 @@ fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
         writeln!(out, "{}", line.trim_end())?;
     }
 
+    describe_stack(&mut out, &program, &stack)?;
+
+    let frames = program.functions.iter().filter(|function| function.frame > 0);
+    list(&mut out, "stack frames", frames.map(|it| (it.name(), it.frame.into())).collect(), top)?;
     let assets = assets::in_rom(layout.section(assets::SECTION), &rom.bytes()[..rom.used()]);
     list(&mut out, "assets", assets, top)?;
     for region in Region::ALL {
@@ -73,7 +81,9 @@ fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
     }
 
     writeln!(out)?;
-    let calls = calls::from_iwram_to_rom(&layout);
+    let name = path.file_stem().unwrap_or_default().to_string_lossy();
+    fit::remarks(&name, &program).iter().try_for_each(|line| writeln!(out, "{line}"))?;
+    let calls = calls::from_iwram_to_rom(&program);
     for (caller, callee) in &calls {
         writeln!(out, "warning: {caller} is in IWRAM and calls {callee} in ROM")?;
     }
@@ -84,6 +94,23 @@ fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
         )?;
     }
     Ok(out)
+}
+
+fn describe_stack(out: &mut Vec<u8>, program: &Program, stack: &StackPlan) -> Result<()> {
+    let functions = stack.chain.iter().map(|&index| &program.functions[index]);
+    let chain: Vec<_> = functions.filter(|it| !it.is_thunk()).collect();
+    if chain.is_empty() {
+        return Ok(());
+    }
+    let memory = if stack.place == Place::Ewram { "EWRAM" } else { "IWRAM" };
+    writeln!(out, "\nThe stack is in {memory}. Its deepest calls need {} bytes", stack.need)?;
+    chain.iter().try_for_each(|it| writeln!(out, "{:>10}  {}", it.frame, it.name()))?;
+    let frames: u32 = chain.iter().fold(0, |sum, function| function.frame.saturating_add(sum));
+    writeln!(out, "{:>10}  interrupt handlers, estimated", stack.need - frames)?;
+    if let Some(index) = stack.recursive {
+        writeln!(out, "{:>10}  {} is recursive", "more", program.functions[index].name())?;
+    }
+    Ok(())
 }
 
 fn list(out: &mut Vec<u8>, what: &str, mut sizes: Vec<(String, u64)>, top: usize) -> Result<()> {

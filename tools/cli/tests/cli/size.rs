@@ -62,3 +62,32 @@ fn the_sdks_own_code_in_iwram_calls_nothing_in_rom() {
         assert!(said.contains("symbols in IWRAM") && !said.contains("warning"), "{said}");
     }
 }
+
+/// `__vblank_main` calls nothing here, so `outer` counts as reached through a pointer.
+const FRAMES: &str = r#"
+use core::hint::black_box;
+#[inline(never)] #[instruction_set(arm::a32)] #[unsafe(link_section = ".iwram.a")]
+fn inner() { black_box(&mut [0_u8; 5000]); }
+fn outer() { black_box(&mut [0_u8; 24_000]); inner(); black_box(()); }
+#[used] static KEPT: fn() = outer;
+"#;
+
+#[test]
+fn stack_frames_are_listed_and_a_short_stack_is_a_warning() {
+    let folder = folder();
+    for (statics, warning) in
+        [(4, None), (1500, Some("which is little more")), (9000, Some("overflow"))]
+    {
+        link(folder.path(), &[FRAMES, &filler("DATA", ".bss", statics)].concat(), &[]).passes();
+        let said = vblank(&folder, &["build", "tiny"]).passes();
+        assert_eq!(said.contains("warning: tiny needs about"), warning.is_some(), "{said}");
+        assert_has(&said, warning.unwrap_or_default());
+    }
+    let said = vblank(&folder, &["size", "tiny"]).passes();
+    let (_, list) = said.split_once("Largest stack frames").unwrap();
+    let words: Vec<_> = list.split_whitespace().collect();
+    assert_eq!([words[1], words[3]], ["tiny::outer", "tiny::inner"]);
+    for (word, array) in [(words[0], 24_000), (words[2], 5000)] {
+        assert!((array..array + 48).contains(&word.parse::<u32>().unwrap()), "{said}");
+    }
+}

@@ -71,7 +71,8 @@ const PRELUDE: &str = r#"
 fn panic(_: &core::panic::PanicInfo) -> ! { loop {} }
 core::arch::global_asm!(
     ".pushsection .vblank.header, \"ax\"", ".arm", ".global __vblank_start, __vblank_main",
-    "__vblank_start: __vblank_main: b .", ".space 192", ".popsection",
+    ".type __vblank_main, %function", "__vblank_start: __vblank_main: b .", ".space 192",
+    ".size __vblank_main, 196", ".popsection",
 );
 "#;
 
