@@ -95,11 +95,6 @@ pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
 pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
     let rom = Rom::from_elf(&files::read(elf)?, header);
     let rom = rom.with_context(|| elf.display().to_string())?;
-    ensure!(
-        output.canonicalize().ok() != Some(elf.canonicalize()?),
-        "the ROM would replace {}; choose another name with --output",
-        elf.display()
-    );
     files::write(output, rom.bytes())?;
     status!("Wrote", "{} ({} bytes before padding)", output.display(), rom.used());
     let name = output.file_stem().unwrap_or_default().to_string_lossy();

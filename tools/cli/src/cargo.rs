@@ -1,15 +1,20 @@
 //! What cargo knows of a project, and building one through it.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
+use crate::files;
 use crate::toolchain::Toolchain;
 
 pub const TARGET: &str = "thumbv4t-none-eabi";
+
+/// What cargo reads in a package's folder and in those above it.
+const SETTINGS: [&str; 4] =
+    ["Cargo.toml", "Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml"];
 
 /// The cargo that started this program, or else the one on the path.
 pub fn command() -> Command {
@@ -43,6 +48,9 @@ pub struct Workspace(Value);
 
 impl Workspace {
     pub fn of(manifest: &Path) -> Result<Self> {
+        for folder in manifest.ancestors().skip(1) {
+            files::protect(SETTINGS.map(|name| folder.join(name)));
+        }
         let arguments = ["metadata", "--no-deps", "--format-version=1", "--manifest-path"];
         Ok(Self(serde_json::from_str(&output(command().args(arguments).arg(manifest))?)?))
     }
@@ -86,5 +94,14 @@ pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
             manifest: artifact["manifest_path"].as_str()?.into(),
         })
     };
-    Ok(artifacts(command().arg("build").args(arguments))?.iter().filter_map(program).collect())
+    let artifacts = artifacts(command().arg("build").args(arguments))?;
+    let programs: Vec<_> = artifacts.iter().filter_map(program).collect();
+    programs.iter().for_each(|program| files::protect(sources(&program.elf)));
+    Ok(programs)
+}
+
+/// The source files and assets of a program, from the rule for `make` that cargo leaves beside it.
+fn sources(elf: &Path) -> Vec<String> {
+    let rule = fs::read_to_string(elf.with_extension("d")).unwrap_or_default().replace("\\ ", "\0");
+    rule.split_whitespace().skip(1).map(|path| path.replace('\0', " ")).collect()
 }

@@ -1,11 +1,7 @@
 //! The `vblank` command. Each subcommand is a module with `Args` and `run`.
 
-/// Reports progress in the manner of cargo.
-macro_rules! status {
-    ($verb:literal, $($message:tt)+) => {
-        eprintln!("{:>12} {}", $verb, format_args!($($message)+))
-    };
-}
+#[macro_use]
+mod terminal;
 
 mod build;
 mod cargo;

@@ -44,6 +44,7 @@ impl Playback {
         let Args { rom, keys, frames, save, test } = args;
         ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
         let save = save.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
+        files::protect([&rom, &rom.with_extension("elf")]);
         let rom = Rom::open(rom)?.with_save(save);
         let mut console = match test {
             Some(name) => rom.test(&name)?.boot()?,

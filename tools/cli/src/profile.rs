@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -53,7 +52,7 @@ pub fn run(Args { playback, from, top, flame, csv }: Args) -> Result<ExitCode> {
         profile.callers(top),
         profile.lines(top),
     ];
-    io::stdout().write_all(report.join("\n").as_bytes())?;
+    print!("{}", report.join("\n"));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -40,6 +40,7 @@ pub fn run(tests: Vec<Test>, arguments: Vec<OsString>) -> Result<ExitCode> {
 
     let capture = !(harness.nocapture || harness.show_output);
     let trials = tests.into_iter().map(|test| trial(test, capture)).collect();
+    crate::terminal::end_quietly_on_a_closed_pipe();
     Ok(libtest_mimic::run(&harness, trials).exit_code())
 }
 

@@ -56,6 +56,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         eprintln!("warning: {warning}");
     }
     if let Some(output) = &args.output {
+        crate::files::protect(files.dependencies());
         crate::files::write(output, &preview.bytes)?;
     }
     for (label, figure) in preview.report {

@@ -5,7 +5,7 @@ mod calls;
 mod layout;
 
 use std::cmp::Reverse;
-use std::io::{self, Write};
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -39,7 +39,7 @@ pub fn run(Args { selection, top }: Args) -> Result<ExitCode> {
     for path in elves {
         let elf = files::read(&path)?;
         let report = report(&path, &elf, top).with_context(|| path.display().to_string())?;
-        io::stdout().write_all(&report)?;
+        print!("{}", String::from_utf8_lossy(&report));
     }
     Ok(ExitCode::SUCCESS)
 }

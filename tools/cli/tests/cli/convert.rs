@@ -46,7 +46,7 @@ fn a_refusal_leaves_the_files_as_they_were() {
     build("missing", "old.gba").fails_with("cannot read missing");
     build("tiny.rs", "old.gba").fails_with("tiny.rs: not an ELF");
     build(env!("CARGO_BIN_EXE_vblank"), "old.gba").fails_with("ELF");
-    build("tiny", "./tiny").fails_with("the ROM would replace tiny");
+    build("tiny", "./tiny").fails_with("would replace tiny, which this command reads");
     build("tiny", "folder").fails_with("cannot write folder");
     write_manifest(folder.path(), "title = 'Thirteen long'");
     build("tiny", "old.gba").fails_with("at most 12");

@@ -140,6 +140,8 @@ fn with_the_tool_and_the_sdk_from_their_archives_it_builds_a_rom_that_plays() {
     };
     assert!(!is_heard(Key::B) && is_heard(Key::A));
 
+    game.shell("vblank build -o assets/fox.png").fails_with("which this command reads");
+
     // Four pictures of 16x16 pixels at 4 bits, and up to 16 colours.
     let sizes = game.shell("vblank size").passes();
     let fox = sizes.lines().find_map(|line| line.strip_suffix("assets/fox.png"));

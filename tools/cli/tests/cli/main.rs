@@ -7,6 +7,7 @@ mod game;
 mod harness;
 mod linker;
 mod new;
+mod outputs;
 mod playback;
 mod preview_art;
 mod setup;
