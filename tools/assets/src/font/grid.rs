@@ -65,6 +65,11 @@ pub(super) fn read(
         let pixels = pixels.iter().map(|&((x, y), index)| ((x - left, y), index)).collect();
         shapes.entry(char).or_insert(Shape { pixels, advance });
     }
+    if chars.iter().position(|&char| char == ' ').is_some_and(|space| !cell(space).is_empty()) {
+        let problem = "has a drawing in the cell for the space, so it may start at \"!\"";
+        let advice = "put an empty cell before that, or list the characters in `chars`";
+        files.warn(Error::new(path, problem).advice(advice));
+    }
     // Many fonts end their ASCII with a picture for the delete key.
     if (chars.len() + 1..columns * rows).any(|n| !cell(n).is_empty()) {
         let problem = format!("has more drawn cells than its {} characters", chars.len());

@@ -91,6 +91,17 @@ fn a_script_names_its_characters_however_it_was_saved() {
 }
 
 #[test]
+fn a_sheet_that_starts_after_the_space_is_warned_of() {
+    let mut file = File::new(&fixture("font_from_bang.png"));
+    convert(&mut file, &font::Options { size: Some((8, 8)), ..Default::default() }).unwrap();
+    file.assert_warns(&["a drawing in the cell for the space, so it may start at \"!\""]);
+
+    let mut file = File::new(&fixture("font_from_bang.png"));
+    convert(&mut file, &grid(&String::from_iter('!'..='~'), 8, 8)).unwrap();
+    file.assert_warns(&[]);
+}
+
+#[test]
 fn what_cannot_be_a_font_is_refused() {
     let bytes = fixture("blocks.ttf");
     let mut file = File::new(&bytes);
