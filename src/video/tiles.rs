@@ -109,7 +109,7 @@ impl Tiles {
         let main = self.vram.main;
         let found = take_from(main, self.charblock, count, self.from_top);
         let vram = found.map_err(|error| match error {
-            VideoError::BackgroundVram(bytes) if vram::has_room(main, count) => {
+            VideoError::BackgroundVram(bytes) if vram::has_room(main, count, SPRITES_START) => {
                 VideoError::OutOfReach(bytes)
             }
             error => error,

@@ -24,10 +24,9 @@ fn blocks(main: Main) -> RefMut<'static, Allocator> {
     BLOCKS.get(main).borrow_mut()
 }
 
-/// Whether background VRAM has a free stretch of `len` units anywhere.
-pub(super) fn has_room(main: Main, len: u32) -> bool {
-    let request = Request { len, align: 1, low: 0, high: SPRITES_START, from_top: false };
-    blocks(main).find(&request).is_ok()
+/// Whether there is a free stretch of `len` units anywhere below `high`.
+pub(super) fn has_room(main: Main, len: u32, high: u32) -> bool {
+    blocks(main).find(&Request { len, align: 1, low: 0, high, from_top: false }).is_ok()
 }
 
 /// A share in a block of VRAM.

@@ -21,4 +21,5 @@ mod rooms;
 mod sharing;
 mod sprites;
 mod start;
+mod text;
 mod video;

@@ -4,7 +4,7 @@ use core::fmt::Write;
 
 use vblank::include_font;
 use vblank::prelude::*;
-use vblank::video::text::{Font, SMALL_FONT, TextError, Typewriter};
+use vblank::video::text::{Font, Panel, SMALL_FONT, TextError, Typewriter};
 
 static FONTS: [&Font; 5] = [
     &FONT,
@@ -14,8 +14,9 @@ static FONTS: [&Font; 5] = [
     &include_font!("tests/assets/art/blocks.ttf", pixels = 8, chars = "abcdé ", shadow),
 ];
 
-/// The surface, the font, the area, the alignment, the three colours, the margins and the gap.
-static mut SETUP: [u8; 13] = [0; _];
+/// The surface, the font, the area, the alignment, the three colours, the margins, the gap, and
+/// whether there is markup.
+static mut SETUP: [u8; 14] = [0; _];
 /// Each is a letter and its text, and ends with `|`. All of them happen in one frame.
 #[vblank::ewram(zeroed)]
 static mut ORDERS: [u8; 1024] = [0; _];
@@ -35,7 +36,7 @@ fn parse(bytes: &[u8]) -> impl Iterator<Item = (&str, &str)> {
     text.split_terminator('|').map(|order| order.split_at(1))
 }
 
-/// The first orders give the typewriter's message. `Q` drops the text.
+/// The first orders give the typewriter's message. `Q` drops the text, and `V` takes all free VRAM.
 fn obey<S>(display: &mut Display, mut text: Text<S>, draw: fn(&mut Display, &Text<S>)) {
     let first = *orders();
     let mut typewriter = Typewriter::new(parse(&first).next().unwrap().1);
@@ -54,6 +55,19 @@ fn obey<S>(display: &mut Display, mut text: Text<S>, draw: fn(&mut Display, &Tex
                 match order {
                     "I" => text.set_ink(value.parse().unwrap()),
                     "N" => typewriter.next_page(),
+                    "P" => {
+                        let (x, y) = value.split_once(',').unwrap();
+                        text.set_pen(vec2(x.parse().unwrap(), y.parse().unwrap()));
+                    }
+                    "V" => {
+                        for start in (0..0x1_8000).step_by(1024) {
+                            core::mem::forget(display.reserve_vram(start..start + 1024));
+                        }
+                    }
+                    "?" => {
+                        typewriter.marks().for_each(|mark| info!("mark {mark}"));
+                        info!("at {} {} {}", typewriter.position(), text.pen().x, text.pen().y);
+                    }
                     "Q" => return,
                     _ => result.unwrap_or_else(|error| info!("{error:?}")),
                 }
@@ -75,7 +89,7 @@ fn puppet(mut gba: Gba) -> Result<(), Error> {
         display.commit();
     }
     // SAFETY: the host wrote it before the first orders.
-    let [surface, font, x, y, width, height, align, ink, edge, paper, sides, top, gap] =
+    let [surface, font, x, y, width, height, align, ink, edge, paper, sides, top, gap, markup] =
         unsafe { (&raw const SETUP).read_volatile() };
     let colors: [Color; 16] = core::array::from_fn(|n| Color(2047 * n as u16));
     let plane = if surface == 2 { Plane::Sprites } else { Plane::Backgrounds };
@@ -85,6 +99,7 @@ fn puppet(mut gba: Gba) -> Result<(), Error> {
     let align = [Align::Left, Align::Center, Align::Right][usize::from(align)];
     let style = Style::new(FONTS[usize::from(font)]).palette(&palette).align(align);
     let style = style.ink(ink).edge(edge).paper(paper).margin(sides, top).line_gap(gap);
+    let style = if markup == 0 { style } else { style.markup() };
     let area = Rect::new(x.into(), y.into(), width.into(), height.into());
 
     let host = Text::new(display, Rect::new(31, 31, 1, 1), Style::new(&FONT))?;
@@ -114,6 +129,29 @@ fn plain(mut gba: Gba) -> Result<(), Error> {
     let image = include_background!("tests/assets/art/faint.png", colors = 256, quiet);
     let wide = Background::load(display, &image)?;
     info!("{:?}", Text::on_background(display, &wide, Rect::new(0, 0, 1, 1), style).err());
+    info!("done");
+    loop {
+        display.commit();
+    }
+}
+
+/// A stretched frame with a text in it, the same picture at its own size, and one that has gone.
+#[vblank::test]
+fn panels(mut gba: Gba) -> Result<(), Error> {
+    static FRAME: Image = include_background!("tests/assets/art/frame.png");
+    let display = &mut gba.display;
+    let host = Text::new(display, Rect::new(31, 31, 1, 1), Style::new(&FONT))?;
+    let background = host.background();
+    let gone = Panel::load(display, background, Rect::new(0, 0, 30, 20), &FRAME)?;
+    display.commit();
+    let frame = Panel::load(display, background, Rect::new(2, 10, 20, 6), &FRAME)?;
+    let _picture =
+        Panel::load_with(display, background, Rect::new(5, 1, 3, 3), &FRAME, frame.palette())?;
+    drop(gone);
+    let mut text = Text::on_background(display, background, frame.inside(), Style::new(&FONT))?;
+    text.set("Framed")?;
+    info!("{:?}", Panel::load(display, background, Rect::new(0, 0, 1, 5), &FRAME).err());
+    info!("{:?}", Panel::load(display, background, Rect::new(i32::MAX, 0, 3, 3), &FRAME).err());
     info!("done");
     loop {
         display.commit();

@@ -79,9 +79,12 @@ pub(crate) fn load_without(main: Main, addresses: Range<usize>) -> Load {
 }
 
 /// Forgets the writes that start at one of `addresses`, for a caller that replaces all that they
-/// would have changed. Their room and their time are free again.
-pub(crate) fn take_back(main: Main, addresses: Range<usize>) {
+/// would have changed. Their room and their time are free again. It tells whether there were any.
+pub(crate) fn take_back(main: Main, addresses: Range<usize>) -> bool {
     let mut queue = queue(main);
+    if !queue.pending().iter().any(|write| addresses.contains(&write.address())) {
+        return false;
+    }
     let mut kept = Load::NONE;
     for index in 0..queue.load.writes {
         let mut write = queue.writes[index];
@@ -101,10 +104,9 @@ pub(crate) fn take_back(main: Main, addresses: Range<usize>) {
         queue.writes[kept.writes] = write;
         kept = kept + load;
     }
-    if kept.writes != queue.load.writes {
-        queue.load = kept;
-        queue.announce();
-    }
+    queue.load = kept;
+    queue.announce();
+    true
 }
 
 /// Fills `area` with `word`, and leaves room in the queue for a change that takes `then`.
@@ -130,14 +132,14 @@ pub(crate) unsafe fn wipe(main: Main, area: Area, word: u32, then: Load) {
     queue.announce();
 }
 
-/// Reads VRAM from `address` on as it will be after the next commit.
+/// Reads `area` as it will be after the next commit.
 ///
 /// # Safety
 ///
-/// What is read must lie in VRAM, outside any affine map.
-pub(crate) unsafe fn read_ahead(main: Main, address: usize, to: *mut [u16]) {
+/// The area must lie in VRAM, outside any affine map, and `to` have room for it.
+pub(crate) unsafe fn read_ahead(main: Main, area: Area, to: *mut u16) {
     // SAFETY: the caller vouches for it.
-    unsafe { queue(main).read_ahead(address, to) }
+    unsafe { queue(main).read_ahead(area, to, area.width.into()) }
 }
 
 /// Passes each cell of `area` through `change`, whatever the queue holds.
@@ -217,21 +219,19 @@ impl Queue {
     ///
     /// The area must lie in VRAM, outside any affine map.
     #[inline]
-    pub unsafe fn stage_over(
+    unsafe fn stage_over(
         &mut self,
         area: Area,
         fill: impl FnOnce(&mut [u16]),
     ) -> Result<(), QueueFull> {
-        let mut start = self.load.staged;
-        for address in area.row_addresses() {
-            let end = start + usize::from(area.width);
-            let row = &raw mut *self.staging.get_mut(start..end).ok_or(QueueFull::NOW)?;
-            // SAFETY: the caller vouches for the area, and no queued write uses the row.
-            unsafe { self.read_ahead(address, row) };
-            start = end;
+        let start = self.load.staged;
+        let buffer =
+            self.staging.get_mut(start..start + area.len()).ok_or(QueueFull::NOW)?.as_mut_ptr();
+        // SAFETY: the caller vouches for the area, and no queued write uses this part of the buffer.
+        unsafe {
+            self.read_ahead(area, buffer, area.width.into());
+            self.stage(area, fill)
         }
-        // SAFETY: the caller vouches for the area.
-        unsafe { self.stage(area, fill) }
     }
 
     /// Writes `words` at `address`, without a copy in between.
@@ -277,16 +277,25 @@ impl Queue {
         Ok(())
     }
 
-    /// Reads VRAM from `address` on as it will be once the queued writes are done.
+    /// Reads `area` as it will be once the queued writes are done, into rows that are `stride`
+    /// halfwords apart.
     ///
     /// # Safety
     ///
-    /// What is read must lie in VRAM, outside any affine map, and `to` be free to write.
-    pub unsafe fn read_ahead(&self, address: usize, to: *mut [u16]) {
-        // SAFETY: the caller vouches for both, and whoever queued each write for its source.
-        unsafe {
-            copy_halfwords(to.cast(), address as _, to.len());
-            self.pending().iter().for_each(|write| write.preview(address, to));
+    /// The area must lie in VRAM, outside any affine map, and `to` have room for it.
+    #[inline(never)]
+    pub unsafe fn read_ahead(&self, area: Area, to: *mut u16, stride: usize) {
+        let width = usize::from(area.width);
+        let rows = || (0..).map(|row| to.wrapping_add(row * stride)).zip(area.row_addresses());
+        for (copy, address) in rows() {
+            // SAFETY: the caller vouches for both.
+            unsafe { copy_halfwords(copy, address as _, width) };
+        }
+        for write in self.pending().iter().filter(|write| write.may_meet(area)) {
+            for (copy, address) in rows() {
+                // SAFETY: whoever queued the write vouched for its source.
+                unsafe { write.preview(address, core::ptr::slice_from_raw_parts_mut(copy, width)) };
+            }
         }
     }
 }

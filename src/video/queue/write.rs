@@ -29,6 +29,13 @@ impl Area {
         self.width as usize * self.rows as usize
     }
 
+    /// The address after its last halfword.
+    #[inline(always)]
+    fn end(&self) -> usize {
+        let last_row = usize::from(self.rows).saturating_sub(1) * usize::from(self.stride);
+        self.address + last_row + 2 * usize::from(self.width)
+    }
+
     /// Where each row starts.
     #[inline(always)]
     pub fn row_addresses(self) -> impl Iterator<Item = usize> {
@@ -155,23 +162,41 @@ impl Write {
         unsafe { perform(self, 1) }
     }
 
+    /// Whether it may change some of `area`. It is quick, and errs towards yes.
+    #[inline(always)]
+    pub(super) fn may_meet(&self, area: Area) -> bool {
+        if self.address >= area.end() || self.area().end() <= area.address {
+            return false;
+        }
+        if self.stride != area.stride || area.stride == 0 {
+            return true;
+        }
+        // The lines of one text lie between each other in every column.
+        let stride = usize::from(area.stride);
+        let ahead = match self.address.checked_sub(area.address) {
+            Some(distance) => distance % stride,
+            None => stride - (area.address - self.address) % stride,
+        };
+        ahead < 2 * usize::from(area.width) || ahead + 2 * usize::from(self.width) > stride
+    }
+
     /// Does to `copy`, which mirrors VRAM from `address` on, what performing this will do there.
     ///
     /// # Safety
     ///
     /// The source must be readable and `copy` free to write. If they meet, the items must not be
     /// bytes.
-    #[inline]
+    #[inline(never)]
     pub(super) unsafe fn preview(&self, address: usize, copy: *mut [u16]) {
         let end = address + 2 * copy.len();
-        if self.address >= end {
-            return;
-        }
         let width = usize::from(self.width);
-        if self.address + usize::from(self.stride) * usize::from(self.rows) + 2 * width <= address {
-            return;
-        }
-        for (row, start) in self.area().row_addresses().enumerate() {
+        let stride = usize::from(self.stride);
+        let first = address.saturating_sub(self.address).checked_div(stride).unwrap_or(0);
+        for row in first..usize::from(self.rows) {
+            let start = self.address + row * stride;
+            if start >= end {
+                break;
+            }
             let from = start.max(address);
             let until = end.min(start + 2 * width);
             if from >= until {

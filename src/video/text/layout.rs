@@ -1,57 +1,171 @@
 //! Breaking text into lines.
 
-use super::Font;
+use core::ops::Range;
+
+use super::Style;
+use super::breaks::can_break;
+use super::font::{Font, Measure, mix};
+use super::markup::{self, ReadTag, Tag};
 
 /// The start of a text, as far as it goes on one line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Line<'a> {
+    /// The whole text.
     pub text: &'a str,
-    /// How far it moves the pen.
+    /// How many of its bytes are on the line.
+    pub len: usize,
+    /// How far those move the pen.
     pub width: i32,
-    /// What goes on the following lines, unless the text ends on this one.
-    pub rest: Option<&'a str>,
+    pub end: End,
+    /// Whether it may hold tags, so that it has to be [walked](markup::walk).
+    pub has_tags: bool,
+    /// A hash of its glyphs and tags, and of the start of the word that did not fit.
+    pub digest: u32,
 }
 
-/// The longest start of `text` that fits `room` pixels and ends at a space, after a hyphen or
-/// between ideographs. A word too long for a whole line is cut, but one that `continues` a line
-/// moves to the next.
-pub(super) fn first_line<'a>(font: &Font, text: &'a str, room: i32, continues: bool) -> Line<'a> {
-    let (mut chars, mut width) = (text.chars(), 0);
-    let before = |char: char, rest: &str| &text[..text.len() - rest.len() - char.len_utf8()];
-    while let Some(char) = chars.next() {
+/// What comes after a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum End {
+    Nothing,
+    /// Another line, from this byte on.
+    Line(usize),
+    /// A new page, from this byte on.
+    Page(usize),
+}
+
+impl<'a> Line<'a> {
+    /// What goes on the following lines, unless the text ends on this one.
+    #[inline]
+    pub fn rest(&self) -> Option<&'a str> {
+        match self.end {
+            End::Nothing => None,
+            End::Line(at) | End::Page(at) => Some(&self.text[at..]),
+        }
+    }
+}
+
+/// A place where a line can end.
+#[derive(Clone, Copy)]
+struct Break {
+    at: usize,
+    /// Where the pen is then.
+    x: i32,
+}
+
+/// The longest start of `text` that fits `span`, and ends where a line [can](can_break).
+///
+/// `span` goes from the pen to the right margin, and counts from the start of the line. A word too
+/// long for a whole line is cut, but one that continues a line moves to the next.
+#[inline(never)]
+pub(super) fn first_line<'a>(style: &Style, text: &'a str, span: Range<i32>) -> Line<'a> {
+    let font = style.font;
+    let stop = if style.read_tag.is_some() { b'[' } else { b'\n' };
+    let mut measure = Measure { width: span.start, digest: 0 };
+    let mut has_tags = false;
+    // The characters since the latest tag start at `run`, and `earlier` is the last break before.
+    let mut run = 0;
+    let mut earlier = None;
+    let mut at = 0;
+    let (Break { at: len, x }, end) = loop {
+        at += font.fit(&text[at..], &mut measure, span.end, stop);
+        let here = Break { at, x: measure.width };
+        let Some(char) = text[at..].chars().next() else { break (here, End::Nothing) };
         if char == '\n' {
-            return Line { text: before(char, chars.as_str()), width, rest: Some(chars.as_str()) };
+            break (here, End::Line(at + 1));
+        }
+        let mut after = at + char.len_utf8();
+        if let ('[', Some(read)) = (char, style.read_tag) {
+            has_tags = true;
+            let (tag, rest) = read(&text[at..]);
+            after = text.len() - rest.len();
+            if tag == Tag::Page {
+                break (here, End::Page(after + line_break_len(rest)));
+            } else if tag != Tag::Bracket {
+                earlier = break_before_tag(font, read, text, run, here).or(earlier);
+                measure.width = markup::moved(font, read, tag, rest, here.x);
+                measure.digest = digest_of_tag(measure, tag);
+                (run, at) = (after, after);
+                continue;
+            }
         }
         let advance = font.glyph(char).advance();
-        if width + advance > room && char != ' ' && advance != 0 {
-            let fitting = before(char, chars.as_str());
-            let (end, width) = match last_break(font, fitting, char, width) {
+        // Spaces hang past the margin.
+        if here.x + advance > span.end && char != ' ' && advance != 0 {
+            let found = match last_break(font, &text[run..at], char, here).or(earlier) {
                 Some(found) => found,
-                None if continues => (0, 0),
-                None if fitting.is_empty() => (char.len_utf8(), advance),
-                None => (fitting.len(), width),
+                None if span.start > 0 => Break { at: 0, x: span.start },
+                None if here.x == 0 => Break { at: after, x: advance },
+                None => here,
             };
-            let rest = Some(text[end..].trim_start_matches(' '));
-            return Line { text: &text[..end], width, rest };
+            break wrap(style, text, found);
         }
-        width += advance;
-    }
-    Line { text, width, rest: None }
+        if after == at + 2 && char == '[' {
+            // Only one of the two brackets has a width, so a new run starts at the second.
+            earlier = last_break(font, &text[run..at], char, here).or(earlier);
+            run = at + 1;
+        }
+        measure.width = here.x.saturating_add(advance);
+        measure.digest = mix(measure.digest, char.into());
+        at = after;
+    };
+    Line { text, len, width: x - span.start, end, has_tags, digest: measure.digest }
 }
 
-/// The last place where `text`, which is `width` wide and followed by `next`, can end; and the
-/// width up to there.
-#[cold]
-fn last_break(font: &Font, text: &str, mut next: char, mut width: i32) -> Option<(usize, i32)> {
-    const IDEOGRAPHS: char = '\u{3041}';
-    for (at, char) in text.char_indices().rev() {
-        // A hyphen before a digit is a minus sign.
-        if char != ' ' && (next == ' ' || next >= IDEOGRAPHS || char == '-' && next > '9') {
-            return Some((at + char.len_utf8(), width));
+/// The last place where `run`, which ends at `end` and is followed by `next`, can break.
+#[inline(never)]
+fn last_break(font: &Font, run: &str, mut next: char, mut end: Break) -> Option<Break> {
+    for char in run.chars().rev() {
+        if can_break(char, next) {
+            return Some(end);
         }
-        (next, width) = (char, width - font.glyph(char).advance());
+        end = Break { at: end.at - char.len_utf8(), x: end.x - font.glyph(char).advance() };
+        next = char;
     }
     None
+}
+
+/// As [`last_break`] for the bytes of `text` from `run` up to a tag at `end`.
+fn break_before_tag(
+    font: &Font,
+    read: ReadTag,
+    text: &str,
+    run: usize,
+    end: Break,
+) -> Option<Break> {
+    let next = markup::skip_tags(read, &text[end.at..]).chars().next()?;
+    last_break(font, &text[run..end.at], next, end)
+}
+
+fn digest_of_tag(measure: Measure, tag: Tag) -> u32 {
+    let ink = match tag {
+        Tag::Ink(ink) => ink.map_or(1, |entry| 2 + u32::from(entry)),
+        _ => 0,
+    };
+    mix(mix(measure.digest, ink), measure.width as u32)
+}
+
+/// Ends a line at `end`, and drops the spaces that follow. Tags among those stay on the line.
+#[inline]
+fn wrap(style: &Style, text: &str, mut end: Break) -> (Break, End) {
+    loop {
+        let spaces = text.as_bytes()[end.at..].iter().take_while(|&&byte| byte == b' ').count();
+        let next = end.at + spaces;
+        let Some(read) = style.read_tag else { return (end, End::Line(next)) };
+        let after_tags = markup::skip_tags(read, &text[next..]);
+        if after_tags.as_bytes().first() != Some(&b' ') {
+            return (end, End::Line(next));
+        }
+        end.at = text.len() - after_tags.len();
+    }
+}
+
+/// How many bytes a line break at the start of `text` takes.
+fn line_break_len(text: &str) -> usize {
+    match text.as_bytes() {
+        [b'\n', ..] => 1,
+        [b'\r', b'\n', ..] => 2,
+        _ => 0,
+    }
 }
 
 #[cfg(test)]
@@ -61,14 +175,23 @@ mod tests {
     use super::super::FONT;
     use super::*;
 
+    fn lines_in<'a>(style: &Style, text: &'a str, room: i32) -> Vec<&'a str> {
+        let line = |text| first_line(style, text, 0..room);
+        let all = std::iter::successors(Some(line(text)), |last| last.rest().map(line));
+        all.map(|line| &line.text[..line.len]).collect()
+    }
+
     fn lines(text: &str, room: i32) -> Vec<&str> {
-        let first = first_line(&FONT, text, room, false);
-        let next = |line: &Line<'_>| line.rest.map(|rest| text.len() - rest.len());
-        std::iter::successors(Some(first), |line| {
-            Some(first_line(&FONT, &text[next(line)?..], room, false))
-        })
-        .map(|line| line.text)
-        .collect()
+        lines_in(&Style::new(&FONT), text, room)
+    }
+
+    fn marked_lines(text: &str, room: i32) -> Vec<&str> {
+        lines_in(&Style::new(&FONT).markup(), text, room)
+    }
+
+    /// The room for `count` characters that the font lacks, which are all as wide.
+    fn boxes(count: i32) -> i32 {
+        count * FONT.width("漢")
     }
 
     #[test]
@@ -85,8 +208,47 @@ mod tests {
 
     #[test]
     fn a_word_that_cannot_continue_a_line_moves_whole() {
-        let line = first_line(&FONT, "word", FONT.width("wor"), true);
-        assert_eq!(line, Line { text: "", width: 0, rest: Some("word") });
+        let line = first_line(&Style::new(&FONT), "word", 10..10 + FONT.width("wor"));
+        assert_eq!((line.len, line.width, line.rest()), (0, 0, Some("word")));
+    }
+
+    #[test]
+    fn japanese_and_chinese_keep_marks_with_their_words() {
+        assert_eq!(lines("今日は晴れ。明日", boxes(5)), ["今日は晴", "れ。明日"]);
+        assert_eq!(lines("彼は言う「はい」と", boxes(5)), ["彼は言う", "「はい」と"]);
+        assert_eq!(lines("大きなコーヒー", boxes(4)), ["大きな", "コーヒー"]);
+        assert_eq!(lines("それはちょっと", boxes(4)), ["それは", "ちょっと"]);
+        assert_eq!(lines("你好，他说：《书》！", boxes(4)), ["你好，他", "说：", "《书》！"]);
+        assert_eq!(lines("のこりはHP100", boxes(4) + FONT.width("HP")), ["のこりは", "HP100"]);
+        assert_eq!(lines("本当に!?", boxes(3)), ["本当", "に!?"]);
+    }
+
+    #[test]
+    fn korean_breaks_at_spaces() {
+        assert_eq!(lines("안녕 하세요 여러분", boxes(5)), ["안녕", "하세요", "여러분"]);
+        assert_eq!(lines("안녕하세요", boxes(3)), ["안녕하", "세요"]);
+    }
+
+    #[test]
+    fn tags_take_no_room_and_make_no_break() {
+        let room = FONT.width("a well");
+        assert_eq!(marked_lines("a [ink 3]well[/ink] dug", room), ["a [ink 3]well[/ink]", "dug"]);
+        assert_eq!(marked_lines("a we[ink 3]lls", room), ["a", "we[ink 3]lls"]);
+        assert_eq!(
+            marked_lines("well [pause 9] [ink 3]dug", room),
+            ["well [pause 9]", "[ink 3]dug"]
+        );
+        assert_eq!(marked_lines("a[page]\r\nb[page]c", room), ["a", "b", "c"]);
+        assert_eq!(marked_lines("a [[b] c", FONT.width("a [b]")), ["a [[b]", "c"]);
+        assert_eq!(lines("[ink 3]", FONT.width("[ink")), ["[ink", "3]"]);
+    }
+
+    #[test]
+    fn columns_start_and_end_at_their_pixels() {
+        let width = |text| first_line(&Style::new(&FONT).markup(), text, 0..200).width;
+        assert_eq!(width("Rope[x 90]x3"), 90 + FONT.width("x3"));
+        assert_eq!(width("Rope[right 150]2[ink 4]50[[\nmore"), 150);
+        assert_eq!(width("Rope[x 1]s"), FONT.width("Ropes"));
     }
 
     proptest! {
@@ -107,6 +269,35 @@ mod tests {
             }
             let text = words.join(" ");
             prop_assert_eq!(lines(&text, room), expected);
+        }
+
+        #[test]
+        fn tags_anywhere_leave_the_breaks_where_they_were(
+            pieces in prop::collection::vec(("[ab ]|[-漢。「\\[]", 0..9usize), 0..40),
+            room in 8..60,
+        ) {
+            let tags = ["[ink 3]", "[/ink]", "[pause 5][mark m]"];
+            let plain: String = pieces.iter().map(|(char, _)| char.as_str()).collect();
+            let with_tag = |(char, tag): &(String, usize)| {
+                tags.get(*tag).unwrap_or(&"").to_string() + &char.replace('[', "[[")
+            };
+            let marked: String = pieces.iter().map(with_tag).collect();
+            let shown = |line: &str| {
+                let line = tags.iter().fold(line.replace("[[", "{"), |line, tag| line.replace(tag, ""));
+                line.replace('{', "[").trim_end().to_string()
+            };
+            let expected: Vec<_> = lines(&plain, room).into_iter().map(str::trim_end).collect();
+            prop_assert_eq!(marked_lines(&marked, room).into_iter().map(shown).collect::<Vec<_>>(), expected);
+        }
+
+        #[test]
+        fn no_line_starts_with_a_closing_mark_or_ends_with_an_opening_one(
+            text in "([「（]?[漢あア][ゃー]?[。」、]?){1,30}",
+            room in 4..12,
+        ) {
+            for line in lines(&text, boxes(room)) {
+                prop_assert!(!line.starts_with(['。', '」', '、', 'ゃ', 'ー']) && !line.ends_with(['「', '（']));
+            }
         }
 
         #[test]

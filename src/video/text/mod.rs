@@ -1,23 +1,22 @@
 //! Text on backgrounds and sprites, in fonts of variable width.
 //!
-//! ```no_run
-//! # use vblank::prelude::*;
-//! use vblank::video::text::{FONT, Style, Text};
-//!
-//! # fn play(mut gba: Gba, score: u32) -> Result<(), Error> {
-//! let mut text = Text::new(&mut gba.display, Rect::new(1, 1, 12, 2), Style::new(&FONT))?;
-//! text.set(format_args!("Score {score}"))?;
-//! gba.display.commit();
-//! # Ok(())
-//! # }
-//! ```
+//! A [`Text`] owns a tile for each cell of its box, and draws its letters into those. A
+//! [`Typewriter`] reveals a message in one, and a [`Panel`] puts a frame around it.
 
+// From the top down: a `Page` gets each change on screen whole. Its `Sheet` lays the text out, with
+// `layout`, and finds the columns that differ. `patch` draws those, for a `Canvas` in VRAM.
+mod breaks;
 mod buffer;
+mod canvas;
+mod cells;
 mod error;
 mod font;
 mod layout;
+mod markup;
 mod page;
+mod panel;
 mod patch;
+mod sheet;
 mod style;
 mod surfaces;
 mod typewriter;
@@ -25,26 +24,44 @@ mod typewriter;
 use core::fmt::{self, Write};
 
 use buffer::Buffer;
+pub use cells::Cells;
 pub use error::TextError;
 pub use font::{FONT, Font, SMALL_FONT};
 use page::Page;
+pub use panel::Panel;
 pub use style::{Align, Style};
-pub use surfaces::Cells;
 pub use typewriter::Typewriter;
 
+use super::vram::Vram;
 use super::{Background, Palette};
+use crate::math::Vec2;
+
+/// The longest text that one call can format.
+const MAX_BYTES: usize = 1024;
 
 /// A box of text on `S`: a [`Background`] of its own, the [`Cells`] of another, or a
 /// [`Sprite`](super::Sprite).
 ///
 /// Lines wrap at spaces, after hyphens and at `\n`. A character that the font lacks shows as a box.
-/// Each change goes through the draw queue, so it shows whole at the next commit.
+/// Each change shows whole at the next commit.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// # fn play(mut gba: Gba, score: u32) -> Result<(), Error> {
+/// let mut text = Text::new(&mut gba.display, Rect::new(1, 1, 12, 2), Style::new(&FONT))?;
+/// text.set(format_args!("Score {score}"))?;
+/// gba.display.commit();
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it removes the text"]
 pub struct Text<S = Background> {
     printer: Printer,
     palette: Palette,
     surface: S,
+    /// The tiles, where the surface cannot be trusted to keep them: a game can replace a background.
+    _tiles: Option<Vram>,
 }
 
 /// What is the same for every surface, so that the ROM holds it once.
@@ -57,7 +74,7 @@ struct Printer {
 
 impl<S> Text<S> {
     fn with(page: Page, palette: Palette, surface: S) -> Self {
-        Self { printer: Printer { page, shown: None }, palette, surface }
+        Self { printer: Printer { page, shown: None }, palette, surface, _tiles: None }
     }
 
     fn page_to_change(&mut self) -> &mut Page {
@@ -67,23 +84,26 @@ impl<S> Text<S> {
 
     /// Replaces the text: with a string, a number, or `format_args!(..)`.
     ///
-    /// A HUD can do this every frame: of a line of up to 48 bytes, only what follows the first
-    /// difference is drawn again.
+    /// A HUD or a menu can do this every frame. Only the lines that differ are drawn again and, of a
+    /// single line of up to 48 bytes, only what follows the first difference.
     ///
     /// # Errors
     ///
-    /// If it does not fit the box or is over 1,024 bytes, or the draw queue is full.
+    /// If it does not fit the box or is over 1,024 bytes, or if neither the draw queue nor free VRAM
+    /// has room for the change.
+    #[inline]
     pub fn set(&mut self, text: impl fmt::Display) -> Result<(), TextError> {
-        self.printer.print(format_args!("{text}"), true)
+        self.printer.replace(format_args!("{text}"))
     }
 
     /// Removes the text.
     ///
     /// # Errors
     ///
-    /// If the draw queue is full.
+    /// Never, however large the text is and however full the draw queue.
     pub fn clear(&mut self) -> Result<(), TextError> {
-        self.printer.print_str("", true)
+        self.page_to_change().clear();
+        Ok(())
     }
 
     /// Adds to the text. This is what `write!` calls. A line is aligned by the write that starts it.
@@ -92,7 +112,7 @@ impl<S> Text<S> {
     ///
     /// As [`set`](Self::set).
     pub fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> Result<(), TextError> {
-        self.printer.print(text, false)
+        self.printer.append(text)
     }
 
     /// Changes the [ink](Style::ink) for what is written from now on.
@@ -102,9 +122,26 @@ impl<S> Text<S> {
     /// If `index` is past 15.
     #[track_caller]
     pub fn set_ink(&mut self, index: u8) {
-        if index != self.printer.page.style.ink {
-            self.page_to_change().style.ink = style::entry(index);
+        let page = &mut self.printer.page;
+        page.pen.nib.ink = None;
+        if index != page.sheet.style.ink {
+            self.page_to_change().sheet.style.ink = style::entry(index);
         }
+    }
+
+    /// Where the next character goes: its top left corner, in pixels from that of the box.
+    #[must_use]
+    pub fn pen(&self) -> Vec2<i32> {
+        self.printer.page.pen.position()
+    }
+
+    /// Makes `write!` go on from this pixel of the box, over whatever is there.
+    ///
+    /// The following lines start below it, as a column, and are aligned between it and the right
+    /// margin. What lies above or left of the box is clipped. [`set`](Self::set) and
+    /// [`clear`](Self::clear) return the pen to the margins.
+    pub fn set_pen(&mut self, position: Vec2<i32>) {
+        self.page_to_change().set_pen(position);
     }
 
     /// Its colours.
@@ -115,37 +152,49 @@ impl<S> Text<S> {
 
 impl<S> Write for Text<S> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.printer.print_str(text, false).map_err(|_| fmt::Error)
+        self.page_to_change().append(text).map_err(|_| fmt::Error)
     }
 
     fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> fmt::Result {
-        self.printer.print(text, false).map_err(|_| fmt::Error)
+        self.printer.append(text).map_err(|_| fmt::Error)
     }
 }
 
+/// Both of these format first, because a word can span several arguments.
 impl Printer {
-    /// Formats first, because a word can span several arguments.
     #[inline(never)]
-    fn print(&mut self, text: fmt::Arguments<'_>, replace: bool) -> Result<(), TextError> {
-        let mut buffer = Buffer::<1024>::new();
-        buffer.write_fmt(text).map_err(|_| TextError::Format)?;
-        self.print_str(buffer.as_str(), replace)
+    fn append(&mut self, text: fmt::Arguments<'_>) -> Result<(), TextError> {
+        let mut buffer = Buffer::<MAX_BYTES>::new();
+        fmt::write(&mut buffer, text).map_err(|_| TextError::Format)?;
+        self.shown = None;
+        self.page.append(buffer.as_str())
     }
 
-    fn print_str(&mut self, text: &str, replace: bool) -> Result<(), TextError> {
-        if !replace {
-            self.page.append(text)?;
-            self.shown = None;
-            return Ok(());
-        }
-        let shown = self.shown.as_ref().map(Buffer::as_str);
-        let pairs = shown.unwrap_or_default().bytes().zip(text.bytes());
-        let same = pairs.take_while(|(old, new)| old == new).count();
-        if same != text.len() || shown.map(str::len) != Some(same) {
-            self.page.replace(text, text.floor_char_boundary(same))?;
-            if self.shown.insert(Buffer::new()).write_str(text).is_err() {
-                self.shown = None;
+    #[inline(never)]
+    fn replace(&mut self, text: fmt::Arguments<'_>) -> Result<(), TextError> {
+        let mut buffer = Buffer::<MAX_BYTES>::new();
+        fmt::write(&mut buffer, text).map_err(|_| TextError::Format)?;
+        let text = buffer.as_str();
+        let mut same = 0;
+        if let Some(shown) = &self.shown {
+            same = shown.shared_start(&buffer);
+            if same == text.len() && same == shown.as_str().len() {
+                return Ok(());
             }
+        }
+        self.change_to(text, same)
+    }
+
+    /// Replaces the text with one that starts with the `same` bytes.
+    #[inline(never)]
+    fn change_to(&mut self, text: &str, same: usize) -> Result<(), TextError> {
+        if text.is_empty() {
+            self.page.clear();
+        } else {
+            self.page.replace(text, text.floor_char_boundary(same))?;
+        }
+        if self.shown.insert(Buffer::new()).write_str(text).is_err() {
+            self.shown = None;
         }
         Ok(())
     }

@@ -1,274 +1,220 @@
-//! A box of pixels in VRAM, and the pen that writes in it through the draw queue.
+//! Getting each change of a text on screen whole, at the next commit.
 //!
-//! There is no copy in RAM: each change draws what it touches straight into the queue.
+//! A change takes the first of these ways that is open to it:
+//!
+//! 1. While the text is not on screen, it is drawn in place.
+//! 2. What it alters goes through the draw queue.
+//! 3. If it replaces everything, the text's earlier changes are taken back out of the queue first.
+//! 4. It is drawn in a *draft*, a copy of the text in free VRAM. The commit copies the draft back,
+//!    which takes a fraction of the time and none of the queue's room, and then frees it.
 
-use core::ops::Range;
-
-use super::layout::{Line, first_line};
-use super::patch::{Patch, paper};
-use super::{Align, Style, TextError};
-use crate::hw::block::fill_words;
+use super::canvas::{Canvas, Output};
+use super::layout::Line;
+use super::patch::paper;
+use super::sheet::{Digests, FAR, Pen, Sheet};
+use super::{Style, TextError};
 use crate::math::{Vec2, vec2};
 use crate::rt::Main;
-use crate::video::queue::{self, Area, Queue, QueueFull};
+use crate::video::VideoError;
+use crate::video::allocator::Request;
+use crate::video::queue::{self, Load, Source, Write};
+use crate::video::vram::{self, END, UNIT, Vram};
 
-/// Past any box, and far from an overflow.
-const FAR: i32 = 1 << 16;
+/// A change. It may run several times, each from the same pen.
+type Edit<'a> = &'a dyn Fn(&Sheet, &mut Output, &mut Pen, &mut Digests) -> Result<(), TextError>;
 
-/// Tiles in VRAM, in bands from the top down. A band has columns from left to right, and a column
-/// a word for each row of pixels.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Surface {
-    pub main: Main,
-    pub address: usize,
-    /// At most 32.
-    pub columns: i32,
-    /// In pixels.
-    pub height: i32,
-    /// In pixels. The height is a multiple of it.
-    pub band: i32,
-}
-
-/// Where the next character goes, and how far those before it reach.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Pen {
-    /// `y` is the top of the line.
-    pub at: Vec2<i32>,
-    /// Where the line starts, once it has any characters.
-    line_start: Option<i32>,
-    /// The columns that have ink, on any line.
-    first_inked: i32,
-    end_inked: i32,
-    /// The end of the ink on this line, as a column.
-    line_end: i32,
+/// Whether a change keeps what the text shows.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    Adds,
+    Replaces,
 }
 
 #[derive(Debug)]
 pub(super) struct Page {
-    surface: Surface,
-    pub style: Style<'static>,
+    main: Main,
+    pub sheet: Sheet,
     pub pen: Pen,
-}
-
-impl Pen {
-    fn home(style: &Style) -> Self {
-        Self { at: style.margin, line_start: None, first_inked: 32, end_inked: 0, line_end: 0 }
-    }
+    digests: Digests,
+    /// While the count of commits is this, changes go straight to VRAM that is not on screen.
+    hidden_frame: u32,
+    /// How far that VRAM is from the canvas: 0 for a new text, and otherwise that of the draft.
+    hidden_offset: isize,
 }
 
 impl Page {
-    /// Fills the surface with paper at once.
+    /// Fills the canvas with paper at once.
     ///
     /// # Safety
     ///
-    /// The surface must lie in VRAM.
-    pub unsafe fn new(surface: Surface, style: Style<'_>) -> Self {
-        let words = (surface.columns * surface.height) as usize;
+    /// The canvas must be VRAM that was taken since the latest commit, and be kept while the page is.
+    pub unsafe fn new(main: Main, canvas: Canvas, style: Style<'_>) -> Self {
+        let sheet = Sheet { canvas, style: Style { palette: None, ..style } };
         // SAFETY: the caller vouches for it.
-        unsafe { fill_words(surface.address as _, paper(&style), words) };
-        Self { surface, style: Style { palette: None, ..style }, pen: Pen::home(&style) }
-    }
-
-    /// Does all of `change`, or none of it if the queue is full.
-    pub fn change(
-        &mut self,
-        change: impl FnOnce(&mut Self, &mut Queue) -> Result<(), QueueFull>,
-    ) -> Result<(), TextError> {
-        let before = self.pen;
-        let result = queue::write(self.surface.main, |queue| change(self, queue));
-        Ok(result.inspect_err(|_| self.pen = before)?)
-    }
-
-    fn line_step(&self) -> i32 {
-        self.style.font.line_height() + i32::from(self.style.line_gap)
-    }
-
-    /// Whether the line under the pen lies wholly in the box.
-    pub fn has_room(&self, pen: &Pen) -> bool {
-        pen.at.y + self.style.font.line_height() <= self.surface.height
-    }
-
-    /// The part of `text` that goes on the pen's line. The pen moves to where that starts.
-    pub fn begin<'a>(&self, pen: &mut Pen, text: &'a str) -> Line<'a> {
-        let Style { font, margin, align, .. } = self.style;
-        let room = 8 * self.surface.columns - margin.x - i32::from(font.overhang) - pen.at.x;
-        let line = first_line(font, text, room, pen.line_start.is_some());
-        if pen.line_start.is_none() && !line.text.is_empty() {
-            let spare = (room - line.width).max(0);
-            pen.at.x += match align {
-                Align::Left => 0,
-                Align::Center => spare >> 1,
-                Align::Right => spare,
-            };
-            pen.line_start = Some(pen.at.x);
-        }
-        line
-    }
-
-    pub fn next_line(&self, pen: &mut Pen) {
-        // Line breaks can run past the bottom without end.
-        let step = if pen.at.y > self.surface.height { 0 } else { self.line_step() };
-        let at = vec2(self.style.margin.x, pen.at.y + step);
-        *pen = Pen { at, line_start: None, line_end: 0, ..*pen };
-    }
-
-    /// Wipes a line at a time from the last up, so that a page larger than the queue is cleared by
-    /// calling it again after each commit.
-    pub fn wipe(&mut self) -> Result<(), TextError> {
-        loop {
-            let mut pen = Pen { line_end: 0, ..self.pen };
-            self.change(|page, queue| page.draw(queue, &mut pen, "", 0, Some(page.pen)))?;
-            if pen.at.y == self.style.margin.y {
-                self.pen = Pen::home(&self.style);
-                return Ok(());
-            }
-            self.pen.at.y -= self.line_step();
-        }
+        unsafe { Write::new(canvas.whole(), Source::Fill(paper(&style))).perform() };
+        let (hidden_frame, _) = queue::screen(main);
+        let pen = sheet.home();
+        Self { main, sheet, pen, digests: Digests::default(), hidden_frame, hidden_offset: 0 }
     }
 
     /// Adds `text` at the pen.
     pub fn append(&mut self, text: &str) -> Result<(), TextError> {
-        let (pen, line) = self.lay_out(self.pen, text)?;
-        self.change(|page, queue| page.draw_lines(queue, pen, line, None))
+        self.add(&|sheet, output, pen, _| sheet.append(output, pen, text))
+    }
+
+    /// Adds `line`, which has been laid out at the pen.
+    pub fn add_line(&mut self, line: &Line) -> Result<(), TextError> {
+        self.add(&|sheet, output, pen, _| Ok(sheet.add_line(output, pen, line)?))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, edit: Edit) -> Result<(), TextError> {
+        self.digests.forget();
+        self.apply(Scope::Adds, edit)
     }
 
     /// Replaces everything with `text`, whose first `same` bytes are what the page starts with.
+    #[inline]
     pub fn replace(&mut self, text: &str, same: usize) -> Result<(), TextError> {
-        let (old, (mut pen, line)) = (self.pen, self.lay_out(Pen::home(&self.style), text)?);
-        if same == 0
-            || line.rest.is_some()
-            || (old.at.y, old.line_start) != (pen.at.y, pen.line_start)
-        {
-            return self.change(|page, queue| page.draw_lines(queue, pen, line, Some(old)));
-        }
-
-        // One line in the same place: only the columns from the first difference on change.
-        let (font, bleed) = (self.style.font, i32::from(self.style.font.bleed));
-        let end = self.advance(&mut pen, line.width).end.max(old.end_inked);
-        let mut from = vec2(pen.at.x - font.advance(&text[same..]), pen.at.y);
-        let (first, mut before) = (((from.x - bleed) >> 3).max(0), text[..same].chars());
-        while from.x + bleed > 8 * first
-            && let Some(char) = before.next_back()
-        {
-            from.x -= font.glyph(char).advance();
-        }
-        let run = &text[before.as_str().len()..];
-        self.change(|page, queue| {
-            page.pen = pen;
-            page.paint(queue, run, from, first..end, 0)
+        self.apply(Scope::Replaces, &|sheet, output, pen, digests| {
+            // A second try starts on an empty sheet.
+            let same = if pen.inked.columns().is_empty() { 0 } else { same };
+            sheet.rewrite(output, pen, digests, text, same)
         })
     }
 
-    /// The first line of `text` and the pen at its start, if all of it fits.
-    ///
-    /// While the display is blank the queue cannot take a write back, so this comes before any.
-    fn lay_out<'a>(&self, mut pen: Pen, text: &'a str) -> Result<(Pen, Line<'a>), TextError> {
-        let mut line = self.begin(&mut pen, text);
-        let first = (pen, line);
-        while line.text.is_empty() || self.has_room(&pen) {
-            let Some(rest) = line.rest else { return Ok(first) };
-            self.next_line(&mut pen);
-            line = self.begin(&mut pen, rest);
-        }
-        Err(TextError::TooLong)
+    /// Moves the pen to `position`, where later lines start too.
+    pub fn set_pen(&mut self, position: Vec2<i32>) {
+        let pen = &mut self.pen;
+        pen.origin = vec2(position.x.clamp(-FAR, FAR), position.y.clamp(-FAR, FAR));
+        pen.left = pen.origin.x;
+        pen.nib.x = 0;
+        pen.is_scattered = true;
+        self.digests.forget();
     }
 
-    /// Draws `line` and those after it, and wipes what the `old` pen drew.
-    fn draw_lines(
-        &mut self,
-        queue: &mut Queue,
-        mut pen: Pen,
-        mut line: Line,
-        old: Option<Pen>,
-    ) -> Result<(), QueueFull> {
-        let old_at = |y| old.filter(|old| y <= old.at.y.min(self.surface.height));
-        loop {
-            let old = old_at(pen.at.y);
-            self.draw(queue, &mut pen, line.text, line.width, old)?;
-            let Some(rest) = line.rest else { break };
-            self.next_line(&mut pen);
-            line = self.begin(&mut pen, rest);
-        }
-        let end = pen;
-        while let old @ Some(_) = old_at(pen.at.y + self.line_step()) {
-            self.next_line(&mut pen);
-            self.draw(queue, &mut pen, "", 0, old)?;
-        }
-        self.pen = end;
-        Ok(())
+    /// Removes everything.
+    pub fn clear(&mut self) {
+        self.clear_for(Load::NONE);
     }
 
-    /// Moves the pen over `width` pixels of text, and gives the columns that those can touch.
-    fn advance(&self, pen: &mut Pen, width: i32) -> Range<i32> {
-        let (from, bleed) = (pen.at.x, i32::from(self.style.font.bleed));
-        // Spaces can run past the edge without end.
-        pen.at.x = (from + width).min(FAR);
-        let first = ((from - bleed) >> 3).max(0);
-        let end = ((from + width + bleed + 7) >> 3).min(self.surface.columns);
-        (pen.first_inked, pen.end_inked) = (pen.first_inked.min(first), pen.end_inked.max(end));
-        pen.line_end = pen.line_end.max(end);
-        first..end
-    }
-
-    /// Draws `text`, which is `width` wide, at the pen, and wipes what the `old` pen may have drawn
-    /// on that line.
-    pub fn draw(
-        &self,
-        queue: &mut Queue,
-        pen: &mut Pen,
-        text: &str,
-        width: i32,
-        old: Option<Pen>,
-    ) -> Result<(), QueueFull> {
-        let (from, kept_end) = (pen.at, pen.line_end);
-        let stale = old.map(|old| old.first_inked..old.end_inked);
-        let fresh = (!text.is_empty()).then(|| self.advance(pen, width));
-        let both = stale.into_iter().chain(fresh);
-        match both.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)) {
-            Some(columns) if self.has_room(pen) => self.paint(queue, text, from, columns, kept_end),
-            _ => Ok(()),
+    /// Removes everything, and leaves room in the queue for a change that takes `then`.
+    #[inline(never)]
+    fn clear_for(&mut self, then: Load) {
+        let inked = core::mem::replace(&mut self.pen, self.sheet.home()).inked;
+        self.digests.forget();
+        let canvas = &self.sheet.canvas;
+        let paper = paper(&self.sheet.style);
+        if let Some(offset) = self.hidden() {
+            // SAFETY: the area is the canvas's.
+            let _never_full = unsafe { Output::Direct(offset).fill(canvas.whole(), paper) };
+            return;
+        }
+        // SAFETY: each area is the canvas's, whose queued writes have been taken back.
+        let wipe = |area| unsafe { queue::wipe(self.main, area, paper, then) };
+        // With its changes taken back, the text may have ink wherever it had at the latest commit.
+        if queue::take_back(self.main, canvas.addresses()) || canvas.band < canvas.height {
+            wipe(canvas.whole());
+        } else {
+            let _never_full = canvas.for_each_area(inked.columns(), inked.rows(), |area, _| {
+                wipe(area);
+                Ok(())
+            });
         }
     }
 
-    /// Queues some columns of the line at `from`: `text` over paper or, in the columns before
-    /// `kept_end`, over what is there.
-    fn paint(
-        &self,
-        queue: &mut Queue,
-        text: &str,
-        from: Vec2<i32>,
-        Range { start: first, end }: Range<i32>,
-        kept_end: i32,
-    ) -> Result<(), QueueFull> {
-        let (style, Surface { mut address, columns, height, band, .. }) =
-            (&self.style, self.surface);
-        let (bottom, kept) =
-            (from.y + style.font.line_height(), (kept_end.min(end) - first).max(0));
-        assert!(first >= 0 && end <= columns && bottom <= height);
-        let mut band_top = 0;
-        while band_top < bottom && first < end {
-            let rows = from.y.max(band_top)..bottom.min(band_top + band);
-            let height = rows.end - rows.start;
-            if height > 0 {
-                let area = Area {
-                    address: address + 4 * (first * band + rows.start - band_top) as usize,
-                    width: 2 * height as u16,
-                    rows: (end - first) as u16,
-                    stride: 4 * band as u16,
-                    bytes: false,
-                };
-                let fill = |halves: &mut [u16]| {
-                    let words: &mut [u32] = bytemuck::cast_slice_mut(halves);
-                    let fresh = &mut words[(kept * height) as usize..];
-                    // SAFETY: these are the slice's own words.
-                    unsafe { fill_words(fresh.as_mut_ptr(), paper(style), fresh.len()) };
-                    Patch { words, first_column: first, rows }.draw(style, text, from.x, from.y);
-                };
-                // SAFETY: the assertion above puts the area within the surface.
-                unsafe { queue.stage_over(area, fill)? };
-            }
-            (band_top, address) = (band_top + band, address + 4 * (columns * band) as usize);
+    /// How far from the canvas its changes can go straight to VRAM, if they can.
+    #[inline(always)]
+    fn hidden(&self) -> Option<isize> {
+        match queue::screen(self.main) {
+            (_, true) => Some(0),
+            (frame, _) => (frame == self.hidden_frame).then_some(self.hidden_offset),
         }
+    }
+
+    /// Does all of `edit`, or none of it.
+    #[inline(always)]
+    fn apply(&mut self, scope: Scope, edit: Edit) -> Result<(), TextError> {
+        if let Some(offset) = self.hidden() {
+            return self.apply_directly(offset, edit);
+        }
+        match self.queue(edit) {
+            Err(TextError::QueueFull | TextError::TooLarge) => self.apply_large(scope, edit),
+            result => result,
+        }
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, edit: Edit) -> Result<(), TextError> {
+        let before = self.pen;
+        queue::write(self.main, |queue| {
+            edit(&self.sheet, &mut Output::Queue(queue), &mut self.pen, &mut self.digests)
+        })
+        .inspect_err(|_| {
+            self.pen = before;
+            self.digests.forget();
+        })
+    }
+
+    /// What `edit` would take of the queue from `pen`, unless it fails for another reason.
+    #[inline(never)]
+    fn try_out(&mut self, mut pen: Pen, edit: Edit) -> Result<Load, TextError> {
+        let mut load = Load::NONE;
+        edit(&self.sheet, &mut Output::Trial(&mut load), &mut pen, &mut self.digests)?;
+        Ok(load)
+    }
+
+    #[inline(never)]
+    fn apply_directly(&mut self, offset: isize, edit: Edit) -> Result<(), TextError> {
+        // What is drawn in place cannot be undone.
+        self.try_out(self.pen, edit)?;
+        edit(&self.sheet, &mut Output::Direct(offset), &mut self.pen, &mut self.digests)
+    }
+
+    /// For a change that the queue has refused.
+    #[cold]
+    #[inline(never)]
+    fn apply_large(&mut self, scope: Scope, edit: Edit) -> Result<(), TextError> {
+        let pen = if scope == Scope::Replaces { self.sheet.home() } else { self.pen };
+        let load = self.try_out(pen, edit)?;
+        let others = queue::load_without(self.main, self.sheet.canvas.addresses());
+        if scope == Scope::Replaces && (others + load).fits() {
+            self.clear_for(load);
+            return self.queue(edit);
+        }
+        match self.start_draft(others) {
+            Ok(()) => {}
+            Err(_) if load.fits() => return Err(TextError::QueueFull),
+            Err(error) => return Err(error),
+        }
+        if scope == Scope::Replaces {
+            self.clear();
+        }
+        self.apply_directly(self.hidden_offset, edit)
+    }
+
+    /// Copies the text to a draft, and queues the copy back in place of its other changes. `others`
+    /// is what else the queue holds.
+    fn start_draft(&mut self, others: Load) -> Result<(), TextError> {
+        let canvas = &self.sheet.canvas;
+        let whole = canvas.whole();
+        let len = 2 * whole.len() as u32 / UNIT;
+        let request = Request { len, align: 1, low: 0, high: END, from_top: false };
+        if !(others + Load::of(whole, Source::Vram(core::ptr::null()))).fits() {
+            let may_later = vram::has_room(self.main, len, END);
+            return Err(if may_later { TextError::QueueFull } else { TextError::TooLarge });
+        }
+        // Though dropped here, it stays reserved until the commit has read it.
+        let draft = Vram::take(self.main, &request, VideoError::VramTaken)
+            .map_err(|_| TextError::TooLarge)?
+            .address() as *mut u16;
+        // SAFETY: the draft is as large as the canvas.
+        unsafe { queue::read_ahead(self.main, whole, draft) };
+        queue::take_back(self.main, canvas.addresses());
+        // SAFETY: both lie in VRAM.
+        queue::write(self.main, |queue| unsafe { queue.push(whole, Source::Vram(draft)) })?;
+        (self.hidden_frame, _) = queue::screen(self.main);
+        self.hidden_offset = draft.addr().wrapping_sub(canvas.address) as isize;
         Ok(())
     }
 }

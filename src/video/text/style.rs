@@ -1,6 +1,7 @@
 //! How a text looks.
 
 use super::Font;
+use super::markup::{self, ReadTag};
 use crate::math::{Vec2, vec2};
 use crate::video::Palette;
 
@@ -19,6 +20,12 @@ pub enum Align {
 
 /// A font, its colours and its layout. Colours are entries of the text's palette, and 0 is
 /// transparent.
+///
+/// ```
+/// use vblank::prelude::*;
+///
+/// const TITLE: Style = Style::new(&FONT).align(Align::Center).margin(4, 2);
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Style<'a> {
@@ -30,6 +37,8 @@ pub struct Style<'a> {
     pub(super) paper: u8,
     pub(super) margin: Vec2<i32>,
     pub(super) line_gap: u8,
+    /// Only [`markup`](Self::markup) sets it, so that other games do not link the parser.
+    pub(super) read_tag: Option<ReadTag>,
 }
 
 #[track_caller]
@@ -41,8 +50,17 @@ pub(super) const fn entry(index: u8) -> u8 {
 impl<'a> Style<'a> {
     /// `font` at the left, on transparent paper, with its own colours in a palette of its own.
     pub const fn new(font: &'static Font) -> Self {
-        let (align, margin) = (Align::Left, vec2(0, 0));
-        Self { font, palette: None, align, ink: 1, edge: 2, paper: 0, margin, line_gap: 0 }
+        Self {
+            font,
+            palette: None,
+            align: Align::Left,
+            ink: 1,
+            edge: 2,
+            paper: 0,
+            margin: vec2(0, 0),
+            line_gap: 0,
+            read_tag: None,
+        }
     }
 
     /// Shares the first 16 colours of `palette`.
@@ -93,5 +111,22 @@ impl<'a> Style<'a> {
     /// Leaves this many pixels between lines.
     pub const fn line_gap(self, pixels: u8) -> Self {
         Self { line_gap: pixels, ..self }
+    }
+
+    /// Obeys tags in square brackets, which take no room themselves.
+    ///
+    /// | Tag | Effect |
+    /// |---|---|
+    /// | `[ink 3]`, `[/ink]` | Writes what is between them in this entry of the palette |
+    /// | `[x 96]` | Moves on to this pixel, counted from the start of the line |
+    /// | `[right 200]` | Ends what follows, up to the next move, at this pixel |
+    /// | `[pause 30]` | A [`Typewriter`](super::Typewriter) rests for this many frames |
+    /// | `[page]` | Ends the line, and a typewriter's page |
+    /// | `[mark anything]` | A typewriter [tells the game](super::Typewriter::marks) as it passes |
+    /// | `[[` | Shows `[` |
+    ///
+    /// Anything else in brackets, such as a misspelt tag, shows as it is written.
+    pub const fn markup(self) -> Self {
+        Self { read_tag: Some(markup::read_tag), ..self }
     }
 }

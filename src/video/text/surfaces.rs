@@ -1,28 +1,16 @@
 //! What a text can be on: a background of its own, cells of another, or a sprite.
 
-use super::page::{Page, Surface};
+use super::canvas::Canvas;
+use super::cells::{Cells, count_cells};
+use super::page::Page;
 use super::{Style, Text, TextError};
 use crate::math::{Rect, Vec2};
 use crate::video::background::MapSize;
-use crate::video::queue::{self, Area};
 use crate::video::sprite::Placed;
-use crate::video::vram::{UNIT, Vram};
+use crate::video::vram::UNIT;
 use crate::video::{
-    Background, Depth, Display, Palette, Plane, Priority, Sprite, Tiles, VideoError,
+    Background, Cell, Depth, Display, Palette, Plane, Priority, Sprite, Tiles, VideoError,
 };
-
-/// The cells of a background that a text has taken. Dropping it gives those that still show the
-/// text the background's first tile.
-#[derive(Debug)]
-pub struct Cells {
-    area: Area,
-    /// The map's entries for the text's first tile, and for the background's.
-    first: u16,
-    blank: u16,
-    tiles: Vram,
-    /// Keeps the map's VRAM from being handed on before the text is dropped.
-    _map: Vram,
-}
 
 fn palette_for(display: &mut Display, plane: Plane, style: &Style) -> Result<Palette, VideoError> {
     match style.palette {
@@ -31,23 +19,10 @@ fn palette_for(display: &mut Display, plane: Plane, style: &Style) -> Result<Pal
     }
 }
 
-fn count_cells(area: Rect<i32>) -> Result<usize, TextError> {
-    let fits = |start: i32, len: i32| (1..=32 - (start & 31)).contains(&len);
-    let fits = fits(area.x, area.width) && fits(area.y, area.height);
-    fits.then(|| (area.width * area.height) as usize).ok_or(TextError::Area)
-}
-
-/// A page whose tiles run down each column of `area`, so that a glyph's rows follow each other.
-///
-/// # Safety
-///
-/// The area's tiles must lie in VRAM from `address` on.
-unsafe fn page_of_cells(display: &Display, address: usize, area: Rect<i32>, style: Style) -> Page {
-    let (main, height) = (display.main, 8 * area.height);
-    // SAFETY: the caller vouches for it.
-    unsafe {
-        Page::new(Surface { main, address, columns: area.width, height, band: height }, style)
-    }
+/// Tiles that run down each column of `area`, so that a glyph's rows follow each other.
+fn canvas_of_cells(address: usize, area: Rect<i32>) -> Canvas {
+    let height = 8 * area.height;
+    Canvas { address, columns: area.width, height, band: height }
 }
 
 impl Text<Background> {
@@ -61,7 +36,7 @@ impl Text<Background> {
         area: Rect<i32>,
         style: Style<'_>,
     ) -> Result<Self, TextError> {
-        let tiles = Tiles::with_room_to_grow(display.main, 1 + count_cells(area)? as u32)?;
+        let tiles = Tiles::with_room_to_grow(display.main, 1 + count_cells(area)?)?;
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
         let mut background = Background::new(display, &tiles, &palette, MapSize::Small)?;
         background.set_priority(Priority::Front);
@@ -72,9 +47,10 @@ impl Text<Background> {
                 background.map.store(area.x + x, area.y + y, entry);
             }
         }
-        // SAFETY: the area's tiles follow the blank one.
-        let page = unsafe { page_of_cells(display, tiles.address() + UNIT as usize, area, style) };
-        Ok(Self::with(page, palette, background))
+        let canvas = canvas_of_cells(tiles.address() + UNIT as usize, area);
+        // SAFETY: the area's tiles are new, and follow the blank one. The text keeps them.
+        let page = unsafe { Page::new(display.main, canvas, style) };
+        Ok(Self { _tiles: Some(tiles.vram().clone()), ..Self::with(page, palette, background) })
     }
 
     /// Its background, for more texts [on it](Text::on_background).
@@ -102,44 +78,25 @@ impl Text<Cells> {
         area: Rect<i32>,
         style: Style<'_>,
     ) -> Result<Self, TextError> {
-        let (map, len) = (&background.map, count_cells(area)? as u32);
-        if map.tiles.depth() != Depth::Colors16 {
-            return Err(TextError::Depth);
-        }
+        let count = count_cells(area)?;
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
         let bank = palette.first_bank(Plane::Backgrounds, Depth::Colors16)?;
-        let (tiles, first) = map.tiles.take_in_reach(len)?;
-        // SAFETY: the block has a tile for each cell.
-        let page = unsafe { page_of_cells(display, tiles.address(), area, style) };
-
-        let (first, width, rows) = (first | bank << 12, area.width as u16, area.height as u16);
-        let area =
-            Area { address: map.address(area.x, area.y), width, rows, stride: 64, bytes: false };
-        let fill = |entries: &mut [u16]| {
-            for (row, first) in
-                entries.chunks_mut(width.into()).zip(0..rows).map(|(row, y)| (row, first + y))
-            {
-                row.iter_mut().zip(0..width).for_each(|(entry, x)| *entry = first + x * rows);
+        let fill = |first, entries: &mut [u16]| {
+            let mut row_start = Cell::new(first).bank(bank).to_bits();
+            for row in entries.chunks_mut(area.width as usize) {
+                let mut next = row_start;
+                for entry in row {
+                    *entry = next;
+                    next = next.wrapping_add(area.height as u16);
+                }
+                row_start = row_start.wrapping_add(1);
             }
         };
-        // SAFETY: the area lies within one block of the map.
-        queue::write(display.main, |queue| unsafe { queue.stage(area, fill) })?;
-        Ok(Self::with(
-            page,
-            palette,
-            Cells { area, first, blank: map.offset, tiles, _map: map.vram.clone() },
-        ))
-    }
-}
-
-impl Drop for Cells {
-    fn drop(&mut self) {
-        let Self { area, first, blank, .. } = *self;
-        let count = self.tiles.len() as u16;
-        // A newer text, or art, may have taken some of the cells.
-        let give_back = |entry: u16| if entry.wrapping_sub(first) < count { blank } else { entry };
-        // SAFETY: the area lies in the map.
-        unsafe { queue::change_cells(self.tiles.main, self._map.addresses(), area, give_back) };
+        let cells = Cells::take(background, area, count, &fill)?;
+        // SAFETY: the cells have a new tile each.
+        let page =
+            unsafe { Page::new(display.main, canvas_of_cells(cells.address(), area), style) };
+        Ok(Self::with(page, palette, cells))
     }
 }
 
@@ -158,10 +115,10 @@ impl Text<Sprite> {
     ) -> Result<Self, TextError> {
         let palette = palette_for(display, Plane::Sprites, &style)?;
         let (sprite, address) = Sprite::canvas::<WIDTH, HEIGHT>(display, &palette)?;
-        let (columns, height) = (i32::from(WIDTH / 8), HEIGHT.into());
-        let surface = Surface { main: display.main, address, columns, height, band: 8 };
-        // SAFETY: the sprite has these tiles, row after row.
-        Ok(Self::with(unsafe { Page::new(surface, style) }, palette, sprite))
+        let canvas =
+            Canvas { address, columns: i32::from(WIDTH / 8), height: HEIGHT.into(), band: 8 };
+        // SAFETY: the sprite has these new tiles, row after row.
+        Ok(Self::with(unsafe { Page::new(display.main, canvas, style) }, palette, sprite))
     }
 
     /// The text with its top left corner at this pixel, for [`Display::draw`].

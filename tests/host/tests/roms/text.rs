@@ -1,5 +1,7 @@
 //! Text on each surface, against a model that places every glyph and pixel by itself.
 
+mod dialogue;
+mod large;
 mod model;
 
 use model::{Model, Setup};
@@ -38,8 +40,14 @@ impl Dice {
             colors: [1 + self.below(15), self.below(4), self.below(2) * 9],
             margin: [self.below(6), self.below(4)],
             gap: self.below(3),
+            markup: n % 2 == 1,
         }
     }
+}
+
+/// An entry of the palette in `text::puppet`.
+fn color(entry: usize) -> u16 {
+    2047 * entry as u16
 }
 
 /// The console in `text::puppet`.
@@ -55,11 +63,16 @@ impl Puppet {
         puppet
     }
 
+    fn give(&mut self, orders: &str) {
+        let mut bytes = [0; 1024];
+        bytes[..orders.len()].copy_from_slice(orders.as_bytes());
+        self.0.write(self.0.address_of("text::ORDERS"), bytes);
+    }
+
     /// Gives what the orders logged, once their frame is on screen.
     fn order(&mut self, orders: &str) -> Vec<String> {
-        let (gba, mut bytes) = (&mut self.0, [0; 1024]);
-        bytes[..orders.len()].copy_from_slice(orders.as_bytes());
-        gba.write(gba.address_of("text::ORDERS"), bytes);
+        self.give(orders);
+        let gba = &mut self.0;
         let before = gba.logs().len();
         gba.run_until_log("done", 20);
         gba.run(2);
@@ -68,7 +81,7 @@ impl Puppet {
 
     #[track_caller]
     fn assert_shows(&mut self, model: &Model) {
-        self.0.picture().assert_matches(&model.picture(|entry| 2047 * entry as u16));
+        self.0.picture().assert_matches(&model.picture(color));
     }
 }
 
@@ -130,24 +143,6 @@ fn a_typewriter_reveals_each_page_in_its_final_layout() {
             }
             puppet.order("N|");
         }
-    }
-}
-
-#[test]
-fn more_than_the_queue_holds_is_refused_whole_but_can_be_typed() {
-    let setup = Setup { area: [0, 0, 30, 20], colors: [1, 2, 9], ..Setup::default() };
-    let message = "Mmmmmmmmmm Wwwwwwwwww Mmmmmmmmm ".repeat(14) + "end";
-    let (mut puppet, mut model) = (Puppet::new(&setup, &message), Model::new(setup));
-    let pages = model.pages(&message);
-    assert_eq!(pages.len(), 2);
-    model.set("kept");
-    let logs = puppet.order(&format!("Skept|S{}|Fx|", &message[..32 * 10]));
-    assert_eq!(logs, ["QueueFull", "Format", "done false false"]);
-    puppet.assert_shows(&model);
-    for (page, end) in pages.iter().zip(["done true false", "done false true"]) {
-        assert!((0..6).any(|_| puppet.order("R999|") == [end]));
-        puppet.assert_shows(page);
-        puppet.order("N|");
     }
 }
 

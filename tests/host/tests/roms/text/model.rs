@@ -18,12 +18,15 @@ pub struct Setup {
     pub colors: [usize; 3],
     pub margin: [usize; 2],
     pub gap: usize,
+    pub markup: bool,
 }
 
 impl Setup {
-    pub fn to_bytes(self) -> [u8; 13] {
-        let Self { surface, font, area, align, colors, margin, gap } = self;
-        let fields = [&[surface, font][..], &area, &[align], &colors, &margin, &[gap]].concat();
+    pub fn to_bytes(self) -> [u8; 14] {
+        let Self { surface, font, area, align, colors, margin, gap, markup } = self;
+        let fields =
+            [&[surface, font][..], &area, &[align], &colors, &margin, &[gap, markup.into()]]
+                .concat();
         std::array::from_fn(|n| fields[n] as u8)
     }
 
@@ -65,6 +68,8 @@ struct Placed {
     x: usize,
     line: usize,
     ink: usize,
+    /// From where `x` and `line` put it.
+    shift: [isize; 2],
 }
 
 #[derive(Clone)]
@@ -92,6 +97,26 @@ impl Model {
 
     pub fn append(&mut self, text: &str) -> bool {
         self.take_if_it_fits(self.clone().with(text))
+    }
+
+    /// Gives each glyph the ink that `ink_of` has for it.
+    pub fn recolor(&mut self, ink_of: impl Fn(Glyph) -> usize) {
+        self.placed.iter_mut().for_each(|placed| placed.ink = ink_of(placed.glyph));
+    }
+
+    /// Puts one line with its top left corner at a pixel. The margins must be 0.
+    pub fn place(&mut self, [mut x, y]: [isize; 2], text: &str) {
+        for char in text.chars() {
+            let glyph = self.glyph(char);
+            self.placed.push(Placed {
+                glyph,
+                x: 0,
+                line: 0,
+                ink: self.setup.colors[0],
+                shift: [x, y],
+            });
+            x += isize::from(glyph.advance);
+        }
     }
 
     /// What each page of `message` shows when it is complete.
@@ -128,12 +153,12 @@ impl Model {
         (8 * height - top + gap) / (self.font.line_height + gap)
     }
 
-    fn glyph(&self, char: char) -> Glyph {
+    pub fn glyph(&self, char: char) -> Glyph {
         let other = self.font.chars.iter().position(|&other| other == char).map_or(95, |n| 96 + n);
         self.font.glyphs[if char.is_ascii() { char as usize - 32 } else { other }]
     }
 
-    fn width(&self, text: &str) -> usize {
+    pub fn width(&self, text: &str) -> usize {
         text.chars().map(|char| usize::from(self.glyph(char).advance)).sum()
     }
 
@@ -155,7 +180,7 @@ impl Model {
                 let mut x = pen.unwrap_or(side + (room - self.width(&run)) * align / 2);
                 for char in run.chars() {
                     let glyph = self.glyph(char);
-                    self.placed.push(Placed { glyph, x, line: self.line, ink });
+                    self.placed.push(Placed { glyph, x, line: self.line, ink, shift: [0, 0] });
                     x += usize::from(glyph.advance);
                 }
                 self.line += usize::from(!words.is_empty());
@@ -169,16 +194,17 @@ impl Model {
         let Setup { area, colors: [_, edge, paper], margin: [_, margin], gap, .. } = self.setup;
         let [left, top, width, height] = area.map(|cells| 8 * cells);
         let mut entries = vec![vec![paper; width]; height];
-        for &Placed { glyph, x: pen, line, ink } in &self.placed {
+        for &Placed { glyph, x: pen, line, ink, shift } in &self.placed {
             let first_row = margin + line * (self.font.line_height + gap) + usize::from(glyph.top);
             let rows = usize::from(glyph.height);
             for (x, y) in (0..usize::from(glyph.width) * rows).map(|at| (at / rows, at % rows)) {
                 let drawn =
                     from_words(&self.font.words[glyph.first + x / 8 * rows + y..], 4, x % 8).into();
                 let entry = if self.font.is_plain { [0, ink, edge][drawn] } else { drawn };
-                let x = (pen + x).wrapping_add_signed(glyph.left.into());
-                if entry != 0 && x < width {
-                    entries[first_row + y][x] = entry;
+                let x = (pen + x).wrapping_add_signed(isize::from(glyph.left) + shift[0]);
+                let y = (first_row + y).wrapping_add_signed(shift[1]);
+                if entry != 0 && x < width && y < height {
+                    entries[y][x] = entry;
                 }
             }
         }
