@@ -13,7 +13,7 @@ ENTRY(__vblank_start)
 EXTERN(__vblank_start)
 
 /* Interrupts nest 15 deep at most. Below 0x03007FE0, each level has 16 bytes for a BIOS call in
-   progress, and then 24 of IRQ stack; a split takes 12 more. */
+   progress, and then 24 of IRQ stack. */
 __irq_stack_top = 0x03007EF0;
 __irq_stack_bottom = 0x03007D70;
 

@@ -5,7 +5,7 @@
 use super::Rate;
 use crate::hw::types::{DmaControl, SoundEnable, SoundMix, TimerControl};
 use crate::hw::{block, dma, mmio};
-use crate::rt::irq::{self, Atomic, VBlankStage};
+use crate::rt::irq::{self, Atomic, Deadline};
 
 const FIFOS: [(usize, usize); 2] = [(1, mmio::FIFO_A.as_usize()), (2, mmio::FIFO_B.as_usize())];
 
@@ -54,7 +54,7 @@ pub(super) unsafe fn start(rate: Rate) {
         }
     }
     IN_SECOND.set(false);
-    irq::on_vblank(VBlankStage::SoundSwap, Some(begin));
+    irq::on_vblank(Deadline::AtOnce, Some(begin));
 }
 
 /// Whether the first VBlank has come.
@@ -75,7 +75,7 @@ pub(super) fn next_frame(rate: Rate) -> usize {
 ///
 /// The caller has called [`start`].
 pub(super) unsafe fn stop() {
-    irq::on_vblank(VBlankStage::SoundSwap, None);
+    irq::on_vblank(Deadline::AtOnce, None);
     mmio::TM0CNT_H.write(TimerControl::new());
     mmio::SOUNDCNT_H.write(SoundMix::PSG_FULL);
     // SAFETY: the caller owns the channels.
@@ -86,7 +86,7 @@ fn begin() {
     // The timer keeps this distance from VBlank for good, so pass over one that was kept waiting.
     if mmio::VCOUNT.read() == 160 {
         mmio::TM0CNT_H.write(TimerControl::new().with_enabled(true));
-        irq::on_vblank(VBlankStage::SoundSwap, Some(swap));
+        irq::on_vblank(Deadline::AtOnce, Some(swap));
     }
 }
 

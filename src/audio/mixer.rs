@@ -10,7 +10,7 @@ use super::{Playing, Rate, Sound, fifo};
 use crate::hw::dma::Dma;
 use crate::hw::timer::Timer;
 use crate::math::Fixed;
-use crate::rt::irq::{self, VBlankStage};
+use crate::rt::irq::{self, Deadline};
 
 /// Plays sampled sounds and music, in stereo.
 ///
@@ -47,7 +47,7 @@ impl Mixer {
         });
         // SAFETY: the tokens were given up, and come back only after `drop`.
         unsafe { fifo::start(rate) };
-        irq::on_vblank(VBlankStage::SoundMix, Some(engine::mix_frame));
+        irq::on_vblank(Deadline::NextVBlank, Some(engine::mix_frame));
         mixer
     }
 
@@ -115,7 +115,7 @@ impl Mixer {
 
 impl Drop for Mixer {
     fn drop(&mut self) {
-        irq::on_vblank(VBlankStage::SoundMix, None);
+        irq::on_vblank(Deadline::NextVBlank, None);
         // SAFETY: `start_with` started it.
         unsafe { fifo::stop() };
     }

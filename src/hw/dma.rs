@@ -72,24 +72,37 @@ pub(crate) unsafe fn start(
     units: usize,
     control: DmaControl,
 ) {
-    let registers = (mmio::DMA0SAD.as_usize() + 12 * channel) as *mut usize;
+    let registers = registers(channel) as *mut usize;
     barrier();
     // SAFETY: the caller vouches for the transfer.
     unsafe {
         registers.write_volatile(from.expose_provenance());
         registers.add(1).write_volatile(to.expose_provenance());
-        registers
-            .add(2)
-            .write_volatile(usize::from(control.with(DmaControl::ENABLE).0) << 16 | units);
+        registers.add(2).write_volatile(count_and_control(units, control.with(DmaControl::ENABLE)));
         // The transfer begins two cycles late, so let those pass.
         control_register(channel).read_volatile();
     }
     barrier();
 }
 
+/// The bytes from one channel's registers to the next's.
+const CHANNEL_STRIDE: usize = mmio::DMA1SAD.as_usize() - mmio::DMA0SAD.as_usize();
+
+/// The address of a channel's three words: its source, its destination and [`count_and_control`].
+#[inline(always)]
+pub(crate) const fn registers(channel: usize) -> usize {
+    mmio::DMA0SAD.as_usize() + CHANNEL_STRIDE * channel
+}
+
+/// The word that sets a channel's count and control registers at once.
+#[inline(always)]
+pub(crate) const fn count_and_control(units: usize, control: DmaControl) -> usize {
+    (control.0 as usize) << 16 | units
+}
+
 #[inline(always)]
 pub(crate) const fn control_register(channel: usize) -> *mut DmaControl {
-    (mmio::DMA0CNT_H.as_usize() + 12 * channel) as *mut DmaControl
+    (mmio::DMA0CNT_H.as_usize() + CHANNEL_STRIDE * channel) as *mut DmaControl
 }
 
 #[inline(always)]

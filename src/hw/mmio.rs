@@ -24,13 +24,33 @@ pub use voladdress::{Safe, Unsafe, VolAddress, VolBlock, VolRegion, VolSeries};
 use super::types::*;
 use crate::math::{Fixed, Fixed16};
 
+/// Where the registers begin.
+pub(crate) const IO: usize = 0x0400_0000;
+
+/// The flags of [`DISPSTAT`], for assembly.
+#[cfg(target_os = "none")]
+pub(crate) const IN_VBLANK: u16 = flag(DisplayStatus::new().with_currently_vblank(true));
+#[cfg(target_os = "none")]
+pub(crate) const IN_HBLANK: u16 = flag(DisplayStatus::new().with_currently_hblank(true));
+
+#[cfg(target_os = "none")]
+const fn flag(status: DisplayStatus) -> u16 {
+    // SAFETY: it is a transparent `u16`.
+    unsafe { core::mem::transmute(status) }
+}
+
+/// How far past [`IO`] a register is.
+pub(crate) const fn offset<T, R, W>(register: VolAddress<T, R, W>) -> usize {
+    register.as_usize() - IO
+}
+
 macro_rules! registers {
     ($($offset:literal $name:ident: $value:ty, $read:ty, $write:ty, $doc:literal;)*) => {
         $(
             #[doc = $doc]
             pub const $name: VolAddress<$value, $read, $write> =
                 // SAFETY: the hardware has this register here, with this width and these rights.
-                unsafe { VolAddress::new(0x0400_0000 + $offset) };
+                unsafe { VolAddress::new(IO + $offset) };
         )*
 
         #[cfg(test)]

@@ -25,8 +25,14 @@ use super::types::TimerScale;
 pub const CYCLES_PER_SECOND: u32 = 1 << 24;
 
 const CASCADE: u16 = 1 << 2;
-const INTERRUPT: u16 = 1 << 6;
+pub(crate) const INTERRUPT: u16 = 1 << 6;
 const ENABLE: u16 = 1 << 7;
+
+/// The address of a timer's control register.
+#[inline(always)]
+pub(crate) const fn control_register(timer: usize) -> usize {
+    mmio::TM0CNT_H.as_usize() + (mmio::TM1CNT_H.as_usize() - mmio::TM0CNT_H.as_usize()) * timer
+}
 
 /// The time from one overflow of a timer to the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

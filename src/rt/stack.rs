@@ -20,11 +20,6 @@
 #[cfg(target_os = "none")]
 pub(super) use console::*;
 
-crate::hw::asm_routines! {
-    /// Panics if the stack has overflowed. It is the first thing to do in VBlank, in System mode.
-    pub(crate) fn check() = "__vblank_stack_check";
-}
-
 #[cfg(target_os = "none")]
 mod console {
     use core::ptr;
@@ -73,7 +68,7 @@ mod console {
         put_mark(SEAM + 12);
         // Otherwise VBlank interrupts begin at the first commit, which endless recursion may precede.
         if __vblank_stack_plan.is_unbounded != 0 {
-            irq::on_vblank(irq::VBlankStage::Game, None);
+            irq::on_vblank(irq::Deadline::AtOnce, None);
         }
     }
 

@@ -7,7 +7,7 @@ __vblank_stack_floor:
     .word   __stack_bottom
     .popsection
 
-@ Changes r0 to r2, and uses no stack.
+@ Every VBlank calls this first, in System mode. It changes r0 to r2, and uses no stack.
     .pushsection .iwram.optional.a_vblank_stack_check, "ax", %progbits
     .arm
     .balign 4

@@ -5,10 +5,18 @@ use crate::hw::types::DmaControl;
 use crate::hw::{masked, mmio};
 
 #[cfg(target_os = "none")]
-core::arch::global_asm!(include_str!("bus.s"), options(raw));
+core::arch::global_asm!(
+    include_str!("bus.s"),
+    DISPSTAT = const mmio::DISPSTAT.as_usize(),
+    IN_VBLANK = const mmio::IN_VBLANK,
+    IN_HBLANK = const mmio::IN_HBLANK,
+    DMA3 = const dma::registers(3),
+);
 
 crate::hw::asm_routines! {
     fn read_bytes(to: *mut u8, from: *const u8, count: usize) = "__vblank_save_read";
+    /// Runs a transfer on DMA 3 at a moment when no HBlank DMA can interrupt it.
+    fn run_between_hblanks(from: *const u16, to: *mut u16, count_and_control: usize) = "__vblank_save_transfer";
 }
 
 /// SRAM and flash. Any halfword is an address in it.
@@ -61,35 +69,33 @@ unsafe fn transfer(_: &mut Dma<3>, to: *mut u16, from: *const u16, count: usize)
     // SAFETY: the channel is lent, and the caller vouches for the ranges.
     unsafe {
         let interrupt = control.read_volatile().0 & DmaControl::INTERRUPT.0;
-        undisturbed(|| dma::start(3, to.cast(), from.cast(), count, DmaControl(0)));
+        let count_and_control = dma::count_and_control(count, DmaControl::ENABLE);
+        undisturbed(|| run_between_hblanks(from, to, count_and_control));
         control.write_volatile(DmaControl(interrupt));
     }
 }
 
-/// Runs `f`, of at most six lines, with no interrupt and no sound DMA. Its first 900 cycles, enough
-/// for any EEPROM transfer, are free of HBlank DMA as well.
+/// Runs `f`, of at most six lines, with no interrupt and no sound DMA. While raster effects need an
+/// interrupt, it waits for VBlank so as not to make them late.
 #[inline(always)]
 pub(super) fn undisturbed(mut f: impl FnMut()) {
-    let (mut previous, mut missed_vblank) = (0, false);
+    let mut previous = 0;
+    let mut has_seen_picture = false;
+    let mut has_missed_vblank = false;
     loop {
         let now = line();
         // Where handlers take all of VBlank, a late raster effect is better than waiting for ever.
-        missed_vblank |= now < previous;
+        // The end of the VBlank in which this began does not show that.
+        has_missed_vblank |= has_seen_picture && now < previous;
+        has_seen_picture |= now < 160;
         previous = now;
-        let in_vblank = matches!(now, 161..=220);
-        let may_draw = missed_vblank || !dma::raster_interrupts_are_on();
-        let vblank_is_near = matches!(now, 152..=160);
-        if (in_vblank || may_draw && !vblank_is_near)
-            && masked(|| {
-                let still_now = line() == now;
-                if still_now {
-                    without_sound_dma(|| {
-                        while !in_vblank && line() == now {}
-                        f();
-                    });
-                }
-                still_now
-            })
+        let has_room = |line| {
+            let in_vblank = matches!(line, 161..=220);
+            let vblank_is_near = matches!(line, 152..=160);
+            in_vblank || !vblank_is_near && (has_missed_vblank || !dma::raster_interrupts_are_on())
+        };
+        // An interrupt may come between the first look and the masking.
+        if has_room(now) && masked(|| has_room(line()).then(|| without_sound_dma(&mut f))).is_some()
         {
             return;
         }

@@ -1,51 +1,135 @@
-//! The commit: everything that happens around VBlank, in its order.
+//! The commit: everything that happens to the display around VBlank, in its order.
 //!
-//! Each part of the SDK enables its stages when a game first uses it, so a ROM holds only the
-//! stages that it needs.
+//! A game changes *shadow* state, in RAM, and then calls `commit`, which halts it. The VBlank
+//! interrupt copies the shadow state to the hardware: all of it, or none if the interrupt came too
+//! late. As the game is parked meanwhile, shadow state needs no lock.
+//!
+//! The work is divided into [`Stage`]s. Each part of the SDK enables its stages when a game first
+//! uses it, so a ROM holds only the stages that it needs.
 
 use core::cell::Cell;
+use core::ops::Range;
 
 use super::Color;
 use super::registers::registers;
 use crate::hw::types::{BlendControl, DisplayControl};
 use crate::hw::{barrier, mmio};
-use crate::rt::irq::{self, Atomic, Interrupt, VBlankStage};
+use crate::rt::irq::{self, Atomic, Deadline, Interrupt, LINES_PER_FRAME, VBLANK_LINE};
 use crate::rt::{Main, MainOnly};
 
-/// A step that reads or changes the next frame.
+/// The steps of a frame, in their order. Each names its owner, and the statics that it touches.
+///
+/// | [`Phase`] | Runs | When |
+/// |---|---|---|
+/// | `Prepare` | In the main program | As a commit begins. It takes none of VBlank's time |
+/// | `Stop` | In the interrupt | In every VBlank after a picture |
+/// | `Show` | In the interrupt | If a commit is waiting and there is time, after the registers |
+/// | `Start` | In the interrupt | In every VBlank before a picture, new or repeated |
+/// | `Finish` | In the main program | As a commit ends |
+///
+/// The main program may be anywhere during `Stop` and `Start`, so those touch no shadow state.
+/// [`irq`] says how the interrupt's part ranks beside the sound and the game's handlers.
 #[derive(Clone, Copy)]
-pub(super) enum Stage {
+pub(crate) enum Stage {
+    // Prepare.
+    /// `palette`: moves `EFFECTS` on, and works out `SHOWN` from `BASE`.
     PaletteEffects,
+    /// `sprite`: sorts `FRAME`, and chooses among too many.
     ArrangeSprites,
+    /// `raster::split_engine`: turns `PLAN` into `PREPARED`, with the colours worked out above.
     PrepareSplits,
+    /// `raster::sharing`: interleaves tables in `PAGES`, for registers that share a DMA channel.
+    PrepareLines,
+
+    // Stop.
+    /// `raster::engine`: stops the DMA and the interrupt's writes of `PROGRAM`.
+    StopLines,
+    /// `raster::interrupt`: turns the SDK's HBlank interrupt off for the rest of VBlank.
+    RestHBlank,
+    /// `raster::split_engine`: runs `UNDO`, which takes the splits' writes back.
+    StopSplits,
+
+    // Show.
+    /// `sprite`: copies `FRAME` to OAM.
     Sprites,
+    /// `palette`: copies the banks of `BASE` and `SHOWN` that have changed.
     Palettes,
+    /// `raster::engine`: flips the pages of the tables, and makes `PROGRAM` from their list.
     RasterLines,
+    /// `raster::split_engine`: copies `PREPARED` to `PROGRAMS` and `UNDO`.
     RasterSplits,
+    /// `queue`: makes the writes of `QUEUE` to VRAM. It also runs after a blanking.
     Queue,
+
+    // Start.
+    /// `raster::engine`: sets line 0 from `PROGRAM`, and starts its DMA.
+    StartLines,
+    /// `raster::split_engine`: makes the writes for line 0, and schedules the next of `PROGRAMS`.
+    StartSplits,
+
+    // Finish.
+    /// `vram`: frees what was dropped while it was on screen. It also runs after a blanking.
     ReclaimVram,
 }
 
-/// A step of the raster engine. These run in every VBlank, and touch only what is on screen.
+/// The stages that run together.
 #[derive(Clone, Copy)]
-pub(super) enum Rearm {
-    StopLines,
-    StopSplits,
-    StartLines,
-    StartSplits,
+enum Phase {
+    Prepare,
+    Stop,
+    Show,
+    Start,
+    Finish,
 }
 
-type Step = fn(Main);
-type RearmStep = unsafe extern "C" fn();
+impl Phase {
+    /// Its first stage, and the first of the next phase.
+    #[inline(always)]
+    const fn stages(self) -> Range<usize> {
+        const FIRST: [usize; 6] = [
+            0,
+            Stage::StopLines as usize,
+            Stage::Sprites as usize,
+            Stage::StartLines as usize,
+            Stage::ReclaimVram as usize,
+            STAGES,
+        ];
+        FIRST[self as usize]..FIRST[self as usize + 1]
+    }
 
-const VBLANK_LINE: u32 = 160;
+    #[inline(always)]
+    const fn of(stage: Stage) -> Self {
+        match stage as usize {
+            index if index < Self::Prepare.stages().end => Self::Prepare,
+            index if index < Self::Stop.stages().end => Self::Stop,
+            index if index < Self::Show.stages().end => Self::Show,
+            index if index < Self::Start.stages().end => Self::Start,
+            _ => Self::Finish,
+        }
+    }
+}
+
+const STAGES: usize = Stage::ReclaimVram as usize + 1;
+
+type Step = fn(Main);
+type Slot = Atomic<Option<Step>>;
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("commit.s"), options(raw));
+
+crate::hw::asm_routines! {
+    /// Calls the steps in the slots `first..end`, of which there must be at least one.
+    fn run_steps(first: *const Slot, end: *const Slot) = "__vblank_run_steps";
+}
+
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
-const DEADLINE: u32 = 227;
+const DEADLINE: u32 = LINES_PER_FRAME - 1;
 /// The lines that every stage but the queue takes, at most.
 const FIXED_LINES: u32 = 15;
 
+/// What the main program is parked for.
 #[derive(Clone, Copy)]
-#[repr(u32)]
+#[repr(u8)]
 enum Request {
     Nothing,
     Picture,
@@ -58,6 +142,10 @@ pub(super) struct Frames {
     request: Atomic<Request>,
     /// Whether a committed picture is on screen.
     showing: Atomic<bool>,
+    /// Whether the interrupt's part is under way.
+    is_busy: Atomic<bool>,
+    /// For each phase, whether a stage of it has ever been enabled.
+    is_in_use: [Atomic<bool>; 5],
     /// The lines that the queue's contents will take.
     pub queue_lines: Atomic<u16>,
     /// The line on which the game finished the latest frame.
@@ -65,9 +153,8 @@ pub(super) struct Frames {
     blank_color: Atomic<Color>,
     /// VBlanks since the latest commit that had nothing new to show.
     overrun: Atomic<u32>,
-    stages: [Atomic<Option<Step>>; 9],
-    rearm: [Atomic<Option<RearmStep>>; 4],
     pub log: MainOnly<Log>,
+    steps: [Slot; STAGES],
 }
 
 pub(super) struct Log {
@@ -80,38 +167,42 @@ pub(super) struct Log {
 pub(super) static FRAMES: Frames = Frames {
     request: Atomic::new(Request::Nothing),
     showing: Atomic::new(false),
+    is_busy: Atomic::new(false),
+    is_in_use: [const { Atomic::new(false) }; _],
     queue_lines: Atomic::new(0),
     finish_line: Atomic::new(0),
     blank_color: Atomic::new(Color::BLACK),
     overrun: Atomic::new(0),
-    stages: [const { Atomic::new(None) }; 9],
-    rearm: [const { Atomic::new(None) }; 4],
     log: MainOnly::new(Log {
         commits: Cell::new(0),
         missed: Cell::new(0),
         latest_missed: Cell::new(0),
     }),
+    steps: [const { Atomic::new(None) }; _],
 };
 
+/// For a stage of [`Phase::Stop`] or [`Phase::Start`], use [`enable_rearm`].
 #[inline(always)]
-pub(super) fn enable(stage: Stage, step: Step) {
-    FRAMES.stages[stage as usize].set(Some(step));
+pub(crate) fn enable(stage: Stage, step: Step) {
+    FRAMES.steps[stage as usize].set(Some(step));
+    FRAMES.is_in_use[Phase::of(stage) as usize].set(true);
+}
+
+/// Enables a stage of [`Phase::Stop`] or [`Phase::Start`]. No other stage is under way when `step` runs.
+#[inline(always)]
+pub(super) fn enable_rearm(stage: Stage, step: unsafe extern "C" fn()) {
+    // SAFETY: `Main` takes no register, so on this target the two are called the same way.
+    enable(stage, unsafe { core::mem::transmute::<unsafe extern "C" fn(), Step>(step) });
 }
 
 #[inline(always)]
-pub(super) fn disable(stage: Stage) {
-    FRAMES.stages[stage as usize].set(None);
-}
-
-/// `step` may count on running in VBlank, with no other step of the commit under way.
-#[inline(always)]
-pub(super) fn enable_rearm(stage: Rearm, step: RearmStep) {
-    FRAMES.rearm[stage as usize].set(Some(step));
+pub(crate) fn disable(stage: Stage) {
+    FRAMES.steps[stage as usize].set(None);
 }
 
 #[inline(always)]
-pub(super) fn disable_rearm(stage: Rearm) {
-    FRAMES.rearm[stage as usize].set(None);
+pub(super) fn is_enabled(stage: Stage) -> bool {
+    FRAMES.steps[stage as usize].get().is_some()
 }
 
 /// True from boot or a blanking until the next commit.
@@ -122,28 +213,25 @@ pub(crate) fn is_blank(_: Main) -> bool {
 
 #[inline(always)]
 fn run(stage: Stage, main: Main) {
-    if let Some(step) = FRAMES.stages[stage as usize].get() {
+    if let Some(step) = FRAMES.steps[stage as usize].get() {
         step(main);
     }
 }
 
-/// # Safety
-///
-/// Only for [`in_vblank`].
 #[inline(always)]
-unsafe fn rearm(stage: Rearm) {
-    if let Some(step) = FRAMES.rearm[stage as usize].get() {
-        // SAFETY: this is VBlank, and the steps run one at a time.
-        unsafe { step() };
+fn run_all(phase: Phase, _: Main) {
+    if FRAMES.is_in_use[phase as usize].get() {
+        let steps = (&raw const FRAMES.steps).cast::<Slot>();
+        let stages = phase.stages();
+        // SAFETY: the table has a step for each stage, and no phase is empty.
+        unsafe { run_steps(steps.add(stages.start), steps.add(stages.end)) };
     }
 }
 
 /// Shows the next frame.
 #[track_caller]
 pub(super) fn commit(main: Main) {
-    run(Stage::PaletteEffects, main);
-    run(Stage::ArrangeSprites, main);
-    run(Stage::PrepareSplits, main);
+    run_all(Phase::Prepare, main);
     FRAMES.finish_line.set(mmio::VCOUNT.read());
     wait_for(Request::Picture);
     run(Stage::ReclaimVram, main);
@@ -165,8 +253,9 @@ fn wait_for(request: Request) {
         mmio::IME.read() & 1 != 0 && !irq::dispatcher().is_held(Interrupt::VBlank),
         "cannot commit while VBlank is masked"
     );
-    if !FRAMES.showing.get() {
-        irq::on_vblank(VBlankStage::Display, Some(in_vblank));
+    // A game's own write to DISPSTAT may have turned the interrupt off.
+    if !FRAMES.showing.get() || !mmio::DISPSTAT.read().irq_vblank() {
+        irq::on_vblank(Deadline::EndOfVBlank, Some(in_vblank));
     }
     barrier();
     FRAMES.request.set(request);
@@ -182,55 +271,51 @@ fn wait_for(request: Request) {
 
 #[crate::iwram]
 fn in_vblank() {
-    let mut showing = FRAMES.showing.get();
-    // SAFETY: the steps run in VBlank, one at a time. `Main` is used only with a request, which
-    // means that the main program is parked in `wait_for`.
-    unsafe {
-        if showing {
-            rearm(Rearm::StopLines);
-            rearm(Rearm::StopSplits);
-        }
-        // An interrupt that was kept waiting leaves too little time: better late than torn.
-        let spare_lines =
-            DEADLINE - VBLANK_LINE - FIXED_LINES - u32::from(FRAMES.queue_lines.get());
-        let in_time = u32::from(mmio::VCOUNT.read()).wrapping_sub(VBLANK_LINE) <= spare_lines;
-        let request = if in_time { FRAMES.request.get() } else { Request::Nothing };
-        match request {
-            Request::Picture => {
-                let main = Main::assume();
-                registers(main).apply();
-                run(Stage::Sprites, main);
-                run(Stage::Palettes, main);
-                run(Stage::RasterLines, main);
-                run(Stage::RasterSplits, main);
-                run(Stage::Queue, main);
-                count_commit(main);
-                showing = true;
-            }
-            Request::Blank => {
-                mmio::DISPCNT.write(DisplayControl::new());
-                mmio::BLDCNT.write(BlendControl::new());
-                mmio::BG_PALETTE.index(0).write(FRAMES.blank_color.get());
-                showing = false;
-            }
-            Request::Nothing => {
-                FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(showing.into()))
-            }
-        }
-        if !matches!(request, Request::Nothing) {
-            FRAMES.showing.set(showing);
-            FRAMES.request.set(Request::Nothing);
-        }
-        if showing {
-            rearm(Rearm::StartLines);
-            rearm(Rearm::StartSplits);
-        }
+    // A handler may have interrupted the last VBlank's commit, and still not have returned.
+    if FRAMES.is_busy.get() {
+        return;
     }
+    FRAMES.is_busy.set(true);
+    // SAFETY: the steps of `Stop` and `Start` do not take it. The others run only with a request,
+    // which means that the main program is parked in `wait_for`.
+    let main = unsafe { Main::assume() };
+    let mut showing = FRAMES.showing.get();
+    if showing {
+        run_all(Phase::Stop, main);
+    }
+    // An interrupt that was kept waiting leaves too little time: better late than torn.
+    let spare_lines = DEADLINE - VBLANK_LINE - FIXED_LINES - u32::from(FRAMES.queue_lines.get());
+    let in_time = u32::from(mmio::VCOUNT.read()).wrapping_sub(VBLANK_LINE) <= spare_lines;
+    let request = if in_time { FRAMES.request.get() } else { Request::Nothing };
+    match request {
+        Request::Picture => {
+            registers(main).apply();
+            run_all(Phase::Show, main);
+            count_commit(main);
+            showing = true;
+        }
+        Request::Blank => {
+            mmio::DISPCNT.write(DisplayControl::new());
+            mmio::BLDCNT.write(BlendControl::new());
+            mmio::BG_PALETTE.index(0).write(FRAMES.blank_color.get());
+            showing = false;
+        }
+        Request::Nothing => FRAMES.overrun.set(FRAMES.overrun.get().wrapping_add(showing.into())),
+    }
+    if !matches!(request, Request::Nothing) {
+        FRAMES.showing.set(showing);
+        FRAMES.request.set(Request::Nothing);
+    }
+    if showing {
+        run_all(Phase::Start, main);
+    }
+    FRAMES.is_busy.set(false);
 }
 
 #[inline(always)]
 fn count_commit(main: Main) {
-    let (log, overrun) = (FRAMES.log.get(main), FRAMES.overrun.get());
+    let log = FRAMES.log.get(main);
+    let overrun = FRAMES.overrun.get();
     FRAMES.overrun.set(0);
     log.latest_missed.set(overrun);
     log.missed.set(log.missed.get().wrapping_add(overrun));

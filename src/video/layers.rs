@@ -1,51 +1,152 @@
 //! The layers of the picture, and the video mode that follows from those in use.
 
 use core::cell::Cell;
+use core::fmt;
+use core::hash::{Hash, Hasher};
+use core::num::NonZeroU8;
 use core::ops::{BitOr, Not};
 
 use super::registers::registers;
 use super::{Display, VideoError};
-use crate::hw::mmio::{BG0CNT, BG2PA, DISPCNT};
+use crate::hw::mmio::{BG0CNT, BG0HOFS, BG2PA, DISPCNT};
+use crate::hw::types::{BackgroundControl, DisplayControl, VideoMode};
 use crate::math::BgAffine;
 use crate::rt::{Main, MainOnly};
 
 /// A set of layers. A background tells its own with `layer()`; combine them with `|`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Layers(pub(super) u8);
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// # fn pause(display: &mut Display, menu: &Background) {
+/// // Darken everything but the menu, and hide the sprites.
+/// display.set_blend(Blend::Darken { layers: !menu.layer(), level: 8 });
+/// display.set_visible(Layers::SPRITES, false);
+/// # }
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[repr(align(2))]
+pub struct Layers {
+    bits: u8,
+    /// It is there exactly when the set is one background, so it never makes two sets unequal.
+    tenant: Option<Tenant>,
+}
+
+/// Which of the backgrounds that have had a layer, one after another, is meant. With it, a raster
+/// effect for one that was dropped does not move the next. All compare as equal.
+#[derive(Clone, Copy, Eq)]
+struct Tenant(NonZeroU8);
+
+impl Tenant {
+    /// Whichever has the layer.
+    const ANY: Self = Self(NonZeroU8::MIN);
+
+    /// The one that has layer `index` now, or will have it next.
+    #[inline]
+    fn of(main: Main, index: usize) -> Self {
+        const COUNTED: NonZeroU8 = NonZeroU8::new(0x80).unwrap();
+        Self(COUNTED | DROPPED.get(main)[index].get())
+    }
+}
+
+impl PartialEq for Tenant {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Tenant {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+/// How many backgrounds have left each layer.
+#[crate::ewram(zeroed)]
+static DROPPED: MainOnly<[Cell<u8>; 4]> = MainOnly::new([const { Cell::new(0) }; _]);
+
+/// Ends the raster effects on a background that is dropped. The first such effect sets it, so other
+/// games do not link it.
+pub(super) static END_RASTER: MainOnly<Cell<Option<fn(Main, Layers)>>> =
+    MainOnly::new(Cell::new(None));
 
 impl Layers {
     /// Nothing.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self::from_bits(0);
     /// Every background.
-    pub const BACKGROUNDS: Self = Self(0b1111);
+    pub const BACKGROUNDS: Self = Self::from_bits(0b1111);
     /// Every sprite.
-    pub const SPRITES: Self = Self(1 << 4);
+    pub const SPRITES: Self = Self::from_bits(1 << 4);
     /// The colour behind everything. Only blending asks about it.
-    pub const BACKDROP: Self = Self(1 << 5);
+    pub const BACKDROP: Self = Self::from_bits(1 << 5);
     /// The colour effect set by [`Display::set_blend`]. Only windows ask about it.
-    pub const BLEND: Self = Self(1 << 6);
+    pub const BLEND: Self = Self::from_bits(1 << 6);
     /// Everything.
-    pub const ALL: Self = Self(0x7F);
+    pub const ALL: Self = Self::from_bits(0x7F);
 
-    /// As bits of DISPCNT.
-    pub(super) const fn enable_bits(self) -> u16 {
-        (self.0 as u16 & 0x1F) << 8
+    #[inline(always)]
+    const fn from_bits(bits: u8) -> Self {
+        let is_one_background = matches!(bits, 1 | 2 | 4 | 8);
+        Self { bits, tenant: if is_one_background { Some(Tenant::ANY) } else { None } }
+    }
+
+    /// The number of the background, if it is just one.
+    #[inline(always)]
+    pub(super) const fn background(self) -> Option<usize> {
+        match self.bits {
+            1 => Some(0),
+            2 => Some(1),
+            4 => Some(2),
+            8 => Some(3),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn has_background(self, index: usize) -> bool {
+        self.bits >> index & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(super) const fn overlaps(self, other: Self) -> bool {
+        self.bits & other.bits != 0
+    }
+
+    /// `control`, with these layers shown or hidden.
+    #[inline(always)]
+    pub(super) const fn shown_in(self, control: DisplayControl, visible: bool) -> DisplayControl {
+        let switches = self.switches();
+        let bits = super::registers::bits(control) & !switches | if visible { switches } else { 0 };
+        // SAFETY: it is a transparent `u16`, and its video mode is as it was.
+        unsafe { core::mem::transmute::<u16, DisplayControl>(bits) }
+    }
+
+    /// The bits of DISPCNT that show these layers, which are in the same order.
+    #[inline(always)]
+    pub(super) const fn switches(self) -> u16 {
+        const FIRST: u16 = super::registers::bits(DisplayControl::new().with_show_bg0(true));
+        (self.bits & (Self::BACKGROUNDS.bits | Self::SPRITES.bits)) as u16 * FIRST
+    }
+}
+
+impl fmt::Debug for Layers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Layers").field(&self.bits).finish()
     }
 }
 
 impl BitOr for Layers {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        Self::from_bits(self.bits | other.bits)
     }
 }
 
 impl Not for Layers {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
-        Self(self.0 ^ Self::ALL.0)
+        Self::from_bits(self.bits ^ Self::ALL.bits)
     }
 }
 
@@ -74,18 +175,25 @@ impl Display {
 }
 
 /// Those of `layers` that exist. Any other would show whatever is in VRAM.
+#[inline]
 pub(super) fn existing(main: Main, layers: Layers) -> Layers {
-    Layers(layers.0 & IN_USE.get(main).get().all())
+    Layers::from_bits(layers.bits & IN_USE.get(main).get().all())
+}
+
+/// Whether `layer` came from a background that has been dropped since.
+pub(super) fn is_dropped(main: Main, layer: Layers) -> bool {
+    let (Some(index), Some(tenant)) = (layer.background(), layer.tenant) else { return false };
+    tenant.0 != Tenant::ANY.0 && tenant.0 != Tenant::of(main, index).0
 }
 
 #[inline]
 pub(super) fn is_affine(main: Main, layer: Layers) -> bool {
-    layer.0 & IN_USE.get(main).get().affine != 0
+    layer.bits & IN_USE.get(main).get().affine != 0
 }
 
 #[inline]
 fn set_visible(main: Main, layers: Layers, visible: bool) {
-    registers(main).change(DISPCNT, 0, layers.enable_bits(), if visible { !0 } else { 0 });
+    registers(main).update(DISPCNT, |control| layers.shown_in(control, visible));
 }
 
 /// Turns sprites on, the first time that one is loaded.
@@ -142,7 +250,10 @@ impl InUse {
         match kind {
             Kind::Regular => self.regular |= 1 << layer,
             Kind::Affine => self.affine |= 1 << layer,
-            Kind::Bitmap { mode } => (self.affine, self.bitmap_mode) = (1 << layer, mode),
+            Kind::Bitmap { mode } => {
+                self.affine = 1 << layer;
+                self.bitmap_mode = mode;
+            }
         }
         self
     }
@@ -152,11 +263,14 @@ impl InUse {
         Self { regular: self.regular & keep, affine: self.affine & keep, bitmap_mode: 0, ..self }
     }
 
-    fn mode(self) -> u16 {
-        match self.affine {
-            0 => 0,
-            0b0100 => self.bitmap_mode.max(1).into(),
-            _ => 2,
+    fn mode(self) -> VideoMode {
+        match (self.affine, self.bitmap_mode) {
+            (0, _) => VideoMode::_0,
+            (_, 3) => VideoMode::_3,
+            (_, 4) => VideoMode::_4,
+            (_, 5) => VideoMode::_5,
+            (0b0100, _) => VideoMode::_1,
+            _ => VideoMode::_2,
         }
     }
 }
@@ -176,7 +290,7 @@ impl Slot {
         let index = in_use.free_layer(kind).ok_or(VideoError::NoLayer)?;
         let slot = Self { main, index: index as u8 };
         slot.change_use(in_use.with(kind, index), true);
-        slot.set_control(!0, Priority::Near as u16);
+        slot.update_control(|_| BackgroundControl::new().with_priority(Priority::Near as u16));
         match kind {
             Kind::Regular => slot.set_scroll(0, 0),
             _ => slot.set_affine(BgAffine::IDENTITY),
@@ -186,8 +300,9 @@ impl Slot {
 
     fn change_use(&self, in_use: InUse, visible: bool) {
         IN_USE.get(self.main).set(in_use);
-        registers(self.main).change(DISPCNT, 0, 7, in_use.mode());
-        set_visible(self.main, self.layer(), visible);
+        registers(self.main).update(DISPCNT, |control| {
+            self.layer().shown_in(control.with_video_mode(in_use.mode()), visible)
+        });
     }
 
     #[inline(always)]
@@ -195,41 +310,32 @@ impl Slot {
         usize::from(self.index & 3)
     }
 
+    #[inline]
     pub fn layer(&self) -> Layers {
-        Layers(1 << self.index())
+        Layers { bits: 1 << self.index(), tenant: Some(Tenant::of(self.main, self.index())) }
     }
 
     #[inline]
-    pub fn set_control(&self, mask: u16, to: u16) {
-        registers(self.main).change(BG0CNT, self.index(), mask, to);
+    pub fn update_control(&self, f: impl FnOnce(BackgroundControl) -> BackgroundControl) {
+        registers(self.main).update_nth(BG0CNT, self.index(), f);
     }
 
     pub fn set_priority(&self, priority: Priority) {
-        self.set_control(3, priority as u16);
+        self.update_control(|control| control.with_priority(priority as u16));
     }
 
     pub fn set_mosaic(&self, on: bool) {
-        self.set_control(1 << 6, u16::from(on) << 6);
-    }
-
-    #[inline(always)]
-    pub fn scroll_address(&self) -> usize {
-        crate::hw::mmio::BG0HOFS.as_usize() + 4 * self.index()
-    }
-
-    #[inline(always)]
-    pub fn affine_address(&self) -> usize {
-        BG2PA.as_usize() + 16 * (self.index() & 1)
+        self.update_control(|control| control.with_mosaic(on));
     }
 
     #[inline(always)]
     pub fn set_scroll(&self, x: i32, y: i32) {
-        registers(self.main).set(self.scroll_address(), [x as u16, y as u16]);
+        registers(self.main).set_nth(BG0HOFS, self.index(), [x as u16, y as u16]);
     }
 
     #[inline(always)]
     pub fn set_affine(&self, affine: BgAffine) {
-        registers(self.main).set(self.affine_address(), affine);
+        registers(self.main).set_nth(BG2PA, self.index() & 1, affine);
     }
 }
 
@@ -237,6 +343,10 @@ impl Drop for Slot {
     #[inline(never)]
     fn drop(&mut self) {
         self.change_use(IN_USE.get(self.main).get().without(self.index()), false);
+        DROPPED.get(self.main)[self.index()].update(|count| count.wrapping_add(1));
+        if let Some(end_raster) = END_RASTER.get(self.main).get() {
+            end_raster(self.main, self.layer());
+        }
     }
 }
 
@@ -279,7 +389,7 @@ mod tests {
                 } else if layers[step - 3].take().is_some() {
                     in_use = in_use.without(step - 3);
                 }
-                prop_assert!(shows(&MODES[usize::from(in_use.mode())], &layers));
+                prop_assert!(shows(&MODES[in_use.mode() as usize], &layers));
             }
         }
     }

@@ -163,7 +163,9 @@ fn at_the_limit(mut gba: Gba) -> Result<(), Error> {
     let front = pattern(display)?;
     let mut effects = [const { None }; 8];
     for (index, (effect, lines)) in effects.iter_mut().zip(&ENTRIES).enumerate() {
-        *effect = Some(PerLine::new(display, Target::color(front.palette(), index + 1), lines)?);
+        // Neighbours would share a DMA channel, and leave the interrupt nothing to do.
+        let target = Target::color(front.palette(), 2 * index + 1);
+        *effect = Some(PerLine::new(display, target, lines)?);
     }
     let refused = PerLine::new(display, Target::BACKDROP, &SKY).map(drop);
     assert!(matches!(refused, Err(RasterError::TooSlow(225..))));
@@ -172,7 +174,7 @@ fn at_the_limit(mut gba: Gba) -> Result<(), Error> {
     let writes = entries.by_ref().take_while(|&entry| split.set(entry, Color::RED).is_ok()).count();
     info!("{writes} writes");
     play(display, &mut gba.keys, &mut gba.dma3, |tick| {
-        for (index, effect) in (1..).zip(effects.iter_mut().flatten()) {
+        for (index, effect) in (1..).step_by(2).zip(effects.iter_mut().flatten()) {
             effect
                 .redraw(|lines| each_line(lines, |line| Color(values::color(tick + index, line))));
         }

@@ -1,8 +1,6 @@
 //! Interrupt handlers, and state shared with them.
 //!
-//! A handler is a plain function, and runs on the main stack. The HBlank handler runs with every
-//! interrupt masked, so keep it short and mark it [`#[iwram]`](macro@crate::iwram). Any other can
-//! be interrupted by every source but its own, so a long one still lets HBlank through.
+//! A handler is a plain function, and runs on the main stack.
 //!
 //! ```no_run
 //! use vblank::rt::irq::{self, Atomic, Interrupt};
@@ -12,17 +10,42 @@
 //! irq::attach(Interrupt::VBlank, || FRAMES.set(FRAMES.get() + 1))?;
 //! # Ok::<(), vblank::Error>(())
 //! ```
+//!
+//! # Priorities
+//!
+//! | | What | It starts within |
+//! |---|---|---|
+//! | 1 | Raster effects, and then the HBlank handler. Nothing interrupts these, so keep that handler short and mark it [`#[iwram]`](macro@crate::iwram) | The same HBlank |
+//! | 2 | Restarting the sound, as VBlank begins | One line |
+//! | 3 | Short handlers of every other source but VBlank. They interrupt each other | 1,000 cycles, and 1,400 more for a split |
+//! | 4 | The commit, and later the mixer | 10 lines for each handler or lock in their way |
+//! | 5 | The VBlank handler, which starts between those two, and long handlers. They interrupt each other | As soon as nothing above is running |
+//!
+//! A handler is *short* until one call takes more than 8 lines, about 10,000 cycles, or a lock holds
+//! it back for that long into VBlank. From then on it is *long*, until 255 calls in a row have been
+//! short or another handler is attached. A long VCount handler waits only if its line is in VBlank.
+//!
+//! So a short handler loses no tick to the commit or the mixer, and a long one does not stop the
+//! sound or the picture. Nothing can tell that a call is going to be the first long one: if that
+//! call begins during the commit, it can spoil one frame.
 
 mod dispatch;
+mod line_events;
+mod priority;
 mod shared;
 
 use core::fmt;
 
-pub(crate) use dispatch::{NO_LINE, VBlankStage, dispatcher, on_vblank};
+#[cfg(target_os = "none")]
+pub(crate) use dispatch::Dispatcher;
+pub(crate) use dispatch::{Deadline, dispatcher, hblank as plain_hblank_entry, on_vblank};
+pub(crate) use line_events::{LINES_PER_FRAME, LineEvent, NO_LINE, Turn, VBLANK_LINE};
 pub use shared::{Atomic, Shared};
 
 pub(crate) use crate::hw::masked;
 use crate::hw::mmio::{self, Safe, VolAddress};
+use crate::hw::types::DmaControl;
+use crate::hw::{dma, timer};
 
 /// A source of interrupts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,19 +80,22 @@ impl Interrupt {
     }
 
     /// Sets or clears the enable bit in the peripheral. The dispatcher looks after DISPSTAT's.
-    #[inline]
+    #[inline(always)]
     fn switch_peripheral(self, on: bool) {
         use Interrupt::*;
+        const SERIAL_INTERRUPT: u16 = 1 << 14;
+        const KEYPAD_INTERRUPT: u16 = 1 << 14;
         let (address, bit) = match self {
             VBlank | HBlank | VCount | GamePak => return,
             Timer0 | Timer1 | Timer2 | Timer3 => {
-                (mmio::TM0CNT_H.as_usize() + 4 * (self as usize - Timer0 as usize), 1 << 6)
+                (timer::control_register(self as usize - Timer0 as usize), timer::INTERRUPT)
             }
-            Dma0 | Dma1 | Dma2 | Dma3 => {
-                (mmio::DMA0CNT_H.as_usize() + 12 * (self as usize - Dma0 as usize), 1 << 14)
-            }
-            Serial => (mmio::SIOCNT.as_usize(), 1 << 14),
-            Keypad => (mmio::KEYCNT.as_usize(), 1 << 14),
+            Dma0 | Dma1 | Dma2 | Dma3 => (
+                dma::control_register(self as usize - Dma0 as usize).addr(),
+                DmaControl::INTERRUPT.0,
+            ),
+            Serial => (mmio::SIOCNT.as_usize(), SERIAL_INTERRUPT),
+            Keypad => (mmio::KEYCNT.as_usize(), KEYPAD_INTERRUPT),
         };
         // SAFETY: each is a readable halfword register, and only its interrupt bit changes.
         let control = unsafe { VolAddress::<u16, Safe, Safe>::new(address) };
@@ -103,12 +129,12 @@ impl core::error::Error for InterruptError {}
 
 /// Calls `handler` on every interrupt from `source`, and enables it, in the peripheral too.
 ///
-/// Raster effects program DMA 0, and the mixer DMA 1, DMA 2 and timer 0, with their interrupts off.
+/// Raster effects program DMA 0 and the channels lent to them, and the mixer DMA 1, DMA 2 and timer 0, with their interrupts off.
 ///
 /// # Errors
 ///
 /// If `source` has a handler already.
-#[inline]
+#[inline(always)]
 pub fn attach(source: Interrupt, handler: fn()) -> Result<(), InterruptError> {
     if ATTACHED.update(|sources| sources | source.bit()) & source.bit() != 0 {
         return Err(InterruptError::Attached(source));
@@ -123,25 +149,52 @@ pub fn attach(source: Interrupt, handler: fn()) -> Result<(), InterruptError> {
 }
 
 /// Removes the handler of `source`, if it has one, and disables the interrupt.
-#[inline]
+#[inline(always)]
 pub fn detach(source: Interrupt) {
     set_handler(source, None);
     ATTACHED.update(|sources| sources & !source.bit());
     switch_off_if_unused(source);
 }
 
+// What takes a source is always inlined, so that a game links only what its sources need.
+
 /// The sources that have a handler of the game's.
 static ATTACHED: Atomic<u16> = Atomic::new(0);
 /// The sources that a [`wait`] is halted for.
 static AWAITED: Atomic<u16> = Atomic::new(0);
 
-#[inline]
+#[inline(always)]
 fn switch(source: Interrupt, on: bool) {
+    if on {
+        priority::install(source);
+    }
     source.switch_peripheral(on);
     dispatcher().want_for_game(source.bit(), if on { source.bit() } else { 0 });
+    if source == Interrupt::VCount {
+        schedule_vcount();
+    }
 }
 
-#[inline]
+/// The line that the game has chosen for its VCount interrupt.
+static VCOUNT_LINE: Atomic<u16> = Atomic::new(NO_LINE as u16);
+
+fn schedule_vcount() {
+    static EVENT: LineEvent = LineEvent::new(Turn::LineStart, priority::vcount_has_come);
+    let line = || match dispatcher().wanted_by_game() & Interrupt::VCount.bit() {
+        0 => NO_LINE,
+        _ => VCOUNT_LINE.get().into(),
+    };
+    // A handler may make another choice meanwhile.
+    loop {
+        let chosen = line();
+        EVENT.schedule(chosen);
+        if line() == chosen {
+            break;
+        }
+    }
+}
+
+#[inline(always)]
 fn switch_off_if_unused(source: Interrupt) {
     let used = || (ATTACHED.get() | AWAITED.get()) & source.bit() != 0;
     if !used() {
@@ -161,11 +214,11 @@ fn switch_off_if_unused(source: Interrupt) {
 ///
 /// If there is no such line.
 pub fn set_vcount_line(line: u16) -> Result<(), InterruptError> {
-    if line > 227 {
+    if u32::from(line) >= LINES_PER_FRAME {
         return Err(InterruptError::NoSuchLine(line));
     }
-    dispatcher().game_line.set(line);
-    dispatcher().aim_vcount();
+    VCOUNT_LINE.set(line);
+    schedule_vcount();
     Ok(())
 }
 
@@ -176,25 +229,41 @@ pub fn set_vcount_line(line: u16) -> Result<(), InterruptError> {
 ///
 /// Where the interrupt could never come: in a critical section, an HBlank handler, the handler of
 /// `source`, or a lock that holds `source`.
+#[inline(always)]
 #[track_caller]
 pub fn wait(source: Interrupt) {
-    let dispatcher = dispatcher();
-    assert!(
-        !dispatcher.is_held(source) && shared::interrupts_are_let_in(),
-        "waited for an interrupt that is masked here"
-    );
+    assert_can_come(source);
     // Whatever interrupts this code leaves `AWAITED` as it found it.
     let outer = AWAITED.get();
     AWAITED.set(outer | source.bit());
-    if !dispatcher.game_wants(source) {
+    if dispatcher().wanted_by_game() & source.bit() == 0 {
         switch(source, true);
     }
+    halt_for(source);
+    AWAITED.set(outer);
+    switch_off_if_unused(source);
+}
+
+#[track_caller]
+fn assert_can_come(source: Interrupt) {
+    assert!(
+        !dispatcher().is_held(source) && shared::interrupts_are_let_in(),
+        "waited for an interrupt that is masked here"
+    );
+}
+
+#[inline(never)]
+fn halt_for(source: Interrupt) {
+    let dispatcher = dispatcher();
+    // A handler that waits is in no hurry, so it keeps nothing out.
+    let kept_out = dispatcher.keeps_any_out().then(|| dispatcher.enter(0, 0));
     match source {
         Interrupt::HBlank => halt_until_hblank(),
         _ => halt_until(source, true),
     }
-    AWAITED.set(outer);
-    switch_off_if_unused(source);
+    if let Some(kept_out) = kept_out {
+        dispatcher.leave(kept_out);
+    }
 }
 
 /// Goes by the display's own flags, which spares every HBlank a report to the BIOS.
@@ -236,36 +305,13 @@ fn interrupt_bits(bits: u16) -> crate::hw::types::IrqBits {
     unsafe { core::mem::transmute(bits) }
 }
 
-#[inline]
+#[inline(always)]
 fn set_handler(source: Interrupt, handler: Option<fn()>) {
     match source {
-        Interrupt::VBlank => on_vblank(VBlankStage::Game, handler),
-        Interrupt::VCount => {
-            VCOUNT_HANDLER.set(handler);
-            dispatcher().handlers[source as usize].set(Some(run_vcount_handler));
-        }
-        _ => dispatcher().handlers[source as usize].set(handler),
+        Interrupt::HBlank => dispatcher().hblank_handler.set(handler),
+        _ => priority::set_handler(source, handler),
     }
-}
-
-static VCOUNT_HANDLER: Atomic<Option<fn()>> = Atomic::new(None);
-
-/// Splits share the VCount interrupt and must not wait for the game's handler. So it runs with
-/// VCount let in, and its own line, should that come meanwhile, is served afterwards.
-fn run_vcount_handler() {
-    static RUNNING: Atomic<bool> = Atomic::new(false);
-    static DUE: Atomic<bool> = Atomic::new(false);
-    DUE.set(true);
-    if RUNNING.get() {
-        return;
+    if source == Interrupt::VBlank && handler.is_some() {
+        dispatcher().want_for_sdk(0, source.bit());
     }
-    RUNNING.set(true);
-    while DUE.get() {
-        DUE.set(false);
-        if let Some(handler) = VCOUNT_HANDLER.get() {
-            // SAFETY: this is the VCount handler, and it holds no lock.
-            unsafe { dispatcher().release_vcount(handler) };
-        }
-    }
-    RUNNING.set(false);
 }

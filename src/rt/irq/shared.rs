@@ -89,8 +89,7 @@ impl<T: Copy + fmt::Debug> fmt::Debug for Atomic<T> {
 
 /// A value of any size that the main program shares with the handlers of some sources.
 ///
-/// A lock keeps only those sources waiting, so raster effects go on unless HBlank or VCount is
-/// among them.
+/// A lock keeps only the game's handlers for those sources waiting. Sound and raster effects go on.
 ///
 /// ```no_run
 /// use vblank::rt::irq::{self, Interrupt, Shared};
@@ -159,7 +158,7 @@ impl<T> fmt::Debug for Shared<T> {
 
 /// False in a critical section and in the HBlank handler.
 pub(super) fn interrupts_are_let_in() -> bool {
-    mmio::IME.read() & 1 != 0 && processor_status() & 0x80 == 0
+    mmio::IME.read() & 1 != 0 && processor_status() & super::dispatch::mode::MASKED == 0
 }
 
 #[cfg(target_os = "none")]

@@ -7,7 +7,7 @@ use crate::video::layers::{Kind, Slot};
 use crate::video::palette::Plane;
 use crate::video::queue::{self, Area, Load, QueueFull, store_byte};
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
-use crate::video::{Cell, Depth, Display, Image, Palette, Priority, Tiles, VideoError};
+use crate::video::{Cell, Depth, Display, Image, Palette, Tiles, VideoError};
 
 /// The step between the places where a map can start, in units of VRAM.
 const SCREENBLOCK: u32 = 64;
@@ -58,9 +58,13 @@ impl Map {
             false => u16::from(size.x > 32) | u16::from(size.y > 32) << 1,
         };
         let screenblock = (vram.start() / SCREENBLOCK) as u16;
-        let depth = tiles.depth() as u16;
-        let layout = tiles.charblock() << 2 | depth << 7 | screenblock << 8 | size_bits << 14;
-        slot.set_control(!0, layout | Priority::Near as u16);
+        slot.update_control(|control| {
+            control
+                .with_charblock(tiles.charblock())
+                .with_bpp8(tiles.depth() == Depth::Colors256)
+                .with_screenblock(screenblock)
+                .with_size(size_bits)
+        });
         let offset = tiles.first() | bank << 12;
         Ok(Self {
             slot,
@@ -76,7 +80,7 @@ impl Map {
     /// Changes to other tiles of the same depth, before any cell is written.
     pub fn set_tiles(&mut self, tiles: Tiles) -> Result<(), VideoError> {
         check_count(&tiles, self.affine)?;
-        self.slot.set_control(3 << 2, tiles.charblock() << 2);
+        self.slot.update_control(|control| control.with_charblock(tiles.charblock()));
         self.offset = self.offset - self.tiles.first() + tiles.first();
         self.tiles = tiles;
         Ok(())
@@ -178,7 +182,7 @@ impl Map {
 
     /// Repeats an affine map past its edges, or not.
     pub fn set_wrap(&self, wrap: bool) {
-        self.slot.set_control(1 << 13, u16::from(wrap) << 13);
+        self.slot.update_control(|control| control.with_is_affine_wrapping(wrap));
     }
 
     /// Queues `area`, with the cell for each index counted row after row.

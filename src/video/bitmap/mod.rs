@@ -79,7 +79,7 @@ impl<M: Mode> Bitmap<M> {
         let both_pages = Request::exactly(0, 2 * PAGE_BYTES as u32 / UNIT);
         let vram = Vram::take(display.main, &both_pages, VideoError::VramTaken)?;
         vram.fill(0);
-        registers(display.main).change(DISPCNT, 0, 1 << 4, 0);
+        registers(display.main).update(DISPCNT, |control| control.with_show_frame1(false));
         let page = (M::NUMBER != 3).into();
         Ok(Self { slot, vram, page, flip_at: None, palette: None, mode: PhantomData })
     }
@@ -229,7 +229,8 @@ impl<M: Mode> Bitmap<M> {
     fn show_drawing_page(&mut self) {
         self.page = self.drawing_page();
         self.flip_at = Some(self.commits());
-        registers(self.vram.main).change(DISPCNT, 0, 1 << 4, (self.page as u16) << 4);
+        registers(self.vram.main)
+            .update(DISPCNT, |control| control.with_show_frame1(self.page != 0));
     }
 
     /// The page that drawing goes to.

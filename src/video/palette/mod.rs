@@ -65,7 +65,7 @@ pub(super) static END_RASTER: MainOnly<Cell<Option<EndEffects>>> = MainOnly::new
 #[derive(Debug)]
 #[must_use = "dropping it frees the entries for other colours"]
 pub struct Palette {
-    main: Main,
+    pub(super) main: Main,
     /// Of all 512 entries.
     start: u16,
     len: u16,

@@ -1,4 +1,7 @@
 //! What the writes after one line cost, at worst, in cycles from the start of HBlank.
+//!
+//! It reckons with DMA 0 alone. Further channels only make a line cheaper, so a game can always
+//! take one back.
 
 use super::RasterError;
 
@@ -10,7 +13,17 @@ const INTERRUPT: u32 = 96;
 /// A split is already waiting for HBlank; this is seeing it, and going on to the per-line writes.
 const SPLIT: u32 = 36;
 /// One write of a split.
-pub(super) const SPLIT_WRITE: u32 = 10;
+const SPLIT_WRITE: u32 = 10;
+
+/// More per-line effects than this never fit.
+pub(super) const MAX_EFFECTS: usize = 8;
+
+/// What carries an effect's values to its target.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Carrier {
+    Dma,
+    Interrupt,
+}
 
 /// The cost of the per-line effects.
 #[derive(Clone, Copy, Default)]
@@ -19,13 +32,16 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// Adds an effect of `bytes` a line. The first goes by DMA.
+    /// Adds an effect of `bytes` a line.
     #[inline(always)]
-    pub fn add(&mut self, bytes: u32, in_ewram: bool) {
+    pub fn add(&mut self, bytes: u32, in_ewram: bool, carrier: Carrier) {
         let accesses = (bytes + 2) / 4;
         let waits = if in_ewram { 3 * bytes / 2 - accesses } else { 0 };
-        let by_processor = if self.cycles == 0 { 0 } else { 3 * accesses + 3 + bytes / 16 };
-        self.cycles += 4 + 2 * accesses + by_processor + waits;
+        let instructions = match carrier {
+            Carrier::Dma => 0,
+            Carrier::Interrupt => 3 * accesses + 3 + bytes / 16,
+        };
+        self.cycles += 4 + 2 * accesses + instructions + waits;
     }
 
     /// Checks an ordinary line, and one with `split_writes` too.
@@ -40,13 +56,13 @@ impl Budget {
 
 #[cfg(test)]
 mod tests {
-    use super::super::engine::MAX_EFFECTS;
     use super::*;
 
     #[test]
     fn the_engine_has_room_for_every_combination_that_fits() {
         let mut budget = Budget::default();
-        (0..=MAX_EFFECTS).for_each(|_| budget.add(2, false));
+        budget.add(2, false, Carrier::Dma);
+        (0..MAX_EFFECTS).for_each(|_| budget.add(2, false, Carrier::Interrupt));
         assert!(budget.check(0).is_err());
     }
 }

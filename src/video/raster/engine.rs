@@ -1,30 +1,61 @@
-//! The per-line effects that are on screen: the first by HBlank DMA, the rest by the interrupt.
+//! The per-line effects that are on screen.
+//!
+//! Each commit turns the list of tables into a [`Program`]. It has a [`Row`] for every table, which
+//! the processor can carry out for any line, and a [`Transfer`] for each table that gets a DMA
+//! channel. In VBlank all the rows set line 0 and the transfers start. After each line, the HBlank
+//! interrupt then runs the rows that have no transfer, if there are any.
 
-use super::lines::{Table, tables};
+use core::cell::Cell;
+
+use super::budget::MAX_EFFECTS;
+use super::table::{Table, tables};
+use crate::hw::dma;
 use crate::hw::types::DmaControl;
-use crate::rt::irq::{Interrupt, dispatcher};
-use crate::rt::{Main, State};
-use crate::video::commit::{self, Rearm, Stage};
+use crate::rt::irq::{self, dispatcher};
+use crate::rt::{Main, MainOnly, State};
+use crate::video::commit::{self, Stage};
 
 #[cfg(target_os = "none")]
-core::arch::global_asm!(include_str!("engine.s"), program = sym PROGRAM);
+core::arch::global_asm!(
+    include_str!("engine.s"),
+    program = sym PROGRAM,
+    transfers = const core::mem::offset_of!(Program, transfers),
+    rows = const core::mem::offset_of!(Program, rows),
+    by_interrupt = const core::mem::offset_of!(Program, by_interrupt),
+    transfer_size = const size_of::<Transfer>(),
+    hblank_entry = const core::mem::offset_of!(irq::Dispatcher, hblank_entry),
+    LINES = const super::LINES,
+    IO = const crate::hw::mmio::IO,
+    DISPSTAT = const crate::hw::mmio::offset(crate::hw::mmio::DISPSTAT),
+    VCOUNT = const crate::hw::mmio::offset(crate::hw::mmio::VCOUNT),
+    DMA_CONTROL = const crate::hw::mmio::DMA0CNT_H.as_usize() - crate::hw::mmio::DMA0SAD.as_usize(),
+);
+
+// The assembly loads each of these whole, into registers in this order.
+const _: () = {
+    use core::mem::offset_of;
+    const WORD: usize = size_of::<usize>();
+    assert!(offset_of!(Row, data) == WORD && offset_of!(Row, routine) == 2 * WORD);
+    assert!(offset_of!(Transfer, stride) == WORD && offset_of!(Transfer, from) == 2 * WORD);
+    assert!(offset_of!(Transfer, to) == 3 * WORD && offset_of!(Transfer, control) == 4 * WORD);
+    assert!(offset_of!(Program, no_transfer) == offset_of!(Program, transfers) + 20 * WORD);
+};
 
 crate::hw::asm_routines! {
-    fn start() = "__vblank_raster_start";
-    fn stop() = "__vblank_raster_stop";
+    pub(super) fn start() = "__vblank_raster_start";
+    pub(super) fn stop() = "__vblank_raster_stop";
     fn halfword() = "__vblank_raster_halfword";
     fn word() = "__vblank_raster_word";
     fn affine() = "__vblank_raster_affine";
     fn end() = "__vblank_raster_end";
 }
 
-/// More do not fit HBlank.
-pub(super) const MAX_EFFECTS: usize = 8;
+pub(super) const CHANNELS: usize = 4;
 
 /// A piece of threaded code, which only another may jump to.
 pub(super) type Routine = unsafe extern "C" fn();
 
-/// One step of a program.
+/// One step of threaded code: `routine` writes from `data` to `to`, and jumps to the next row's.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub(super) struct Row {
@@ -37,73 +68,106 @@ impl Row {
     pub const EMPTY: Self = Self { to: 0, data: 0, routine: None };
 }
 
-/// Laid out as in `engine.s`.
-#[repr(C)]
-struct Program {
-    /// DMA 0's source, destination, and count and control.
-    dma: [usize; 3],
-    rows: [Row; MAX_EFFECTS + 1],
-}
-
-static PROGRAM: State<Program> = State::new(Program { dma: [0; 3], rows: [Row::EMPTY; _] });
-
-/// How a value of some size gets to its target.
+/// What a DMA channel copies after each line.
 #[derive(Clone, Copy)]
-pub(super) struct Transport {
-    routine: Routine,
-    dma: usize,
+#[repr(C)]
+pub(super) struct Transfer {
+    /// The address of the channel's registers, or 0 after the last transfer.
+    pub channel: usize,
+    /// The bytes of a line.
+    stride: usize,
+    /// The value for line 1: the copy after each line is for the next one.
+    from: usize,
+    to: usize,
+    /// The channel's count and control registers.
+    control: usize,
 }
 
-impl Transport {
-    pub const fn of(bytes: usize) -> Self {
-        let control = DmaControl::ENABLE
+impl Transfer {
+    pub const NONE: Self = Self { channel: 0, stride: 0, from: 0, to: 0, control: 0 };
+
+    /// Copies `bytes` a line from the table at `page`, in words if `in_words`.
+    #[inline(always)]
+    pub fn new(channel: usize, page: usize, to: usize, bytes: usize, in_words: bool) -> Self {
+        const HALFWORDS: DmaControl = DmaControl::ENABLE
             .with(DmaControl::AT_HBLANK)
             .with(DmaControl::REPEAT)
             .with(DmaControl::DESTINATION_RELOAD);
-        let (routine, control, count): (Routine, _, _) = match bytes {
-            2 => (halfword, control, 1),
-            4 => (word, control.with(DmaControl::WORDS), 1),
-            16 => (affine, control.with(DmaControl::WORDS), 4),
-            _ => unreachable!(),
+        let control = match in_words {
+            true => dma::count_and_control(bytes / 4, HALFWORDS.with(DmaControl::WORDS)),
+            false => dma::count_and_control(bytes / 2, HALFWORDS),
         };
-        Self { routine, dma: (control.0 as usize) << 16 | count }
+        Self { channel: dma::registers(channel), stride: bytes, from: page + bytes, to, control }
+    }
+
+    /// Copies from the page of `table` that is at `page`.
+    #[inline(always)]
+    pub fn of(channel: usize, table: &Table, page: usize) -> Self {
+        Self::new(channel, page, table.target.get(), table.bytes(), table.bytes() > 2)
     }
 }
 
-/// Has every commit from now on show the tables in the list.
-#[inline]
-pub(super) fn enable() {
-    commit::enable(Stage::RasterLines, rebuild);
+#[repr(C)]
+pub(super) struct Program {
+    pub transfers: [Transfer; CHANNELS],
+    /// Ends the transfers when all four are in use.
+    no_transfer: usize,
+    /// The first of the rows that are left to the interrupt.
+    pub by_interrupt: *const Row,
+    /// The row after the last table's, which ends the program.
+    pub end: *const Row,
+    pub rows: [Row; MAX_EFFECTS + 1],
 }
 
-#[crate::iwram]
-fn rebuild(main: Main) {
+pub(super) static PROGRAM: State<Program> = State::new(Program {
+    transfers: [Transfer::NONE; _],
+    no_transfer: 0,
+    by_interrupt: core::ptr::null(),
+    end: core::ptr::null(),
+    rows: [Row::EMPTY; _],
+});
+
+/// The DMA channels that the game has lent, a bit each.
+pub(super) static LENT: MainOnly<Cell<u8>> = MainOnly::new(Cell::new(0));
+
+/// The numbers of the DMA channels that effects may use.
+#[inline(always)]
+pub(super) fn channels(main: Main) -> impl Iterator<Item = usize> {
+    let usable = LENT.get(main).get() | 1;
+    (0..CHANNELS).filter(move |channel| usable >> channel & 1 != 0)
+}
+
+/// The step of [`Stage::RasterLines`] that is enough for one effect: DMA 0 carries the first table.
+pub(super) fn install(main: Main) {
     // SAFETY: the commit has stopped the effects, and nothing else reads the program.
-    let Program { dma, rows } = unsafe { PROGRAM.get() };
-    let (mut next, mut row) = (tables(main).get(), rows.as_mut_ptr());
-    let first = next;
+    let program = unsafe { PROGRAM.get() };
+    let Some(first) = tables(main).next() else {
+        program.transfers[0].channel = 0;
+        program.by_interrupt = program.end;
+        dispatcher().hblank_entry.set(irq::plain_hblank_entry);
+        commit::disable(Stage::StopLines);
+        commit::disable(Stage::StartLines);
+        commit::disable(Stage::RasterLines);
+        return;
+    };
+    let mut row = program.rows.as_mut_ptr();
+    program.by_interrupt = row.wrapping_add(1);
     // SAFETY: the budget admits at most `MAX_EFFECTS` tables.
     unsafe {
-        while let Some(table) = next {
-            let routine = Some(table.transport().routine);
-            *row = Row { to: table.target.get(), data: table.flip(), routine };
-            (next, row) = (table.next.get(), row.add(1));
+        for table in tables(main) {
+            let routine: Routine = match table.bytes() {
+                2 => halfword,
+                4 => word,
+                _ => affine,
+            };
+            *row = Row { to: table.target.get(), data: table.flip(), routine: Some(routine) };
+            row = row.add(1);
         }
         (*row).routine = Some(end);
     }
-    let mut by_interrupt = false;
-    if let Some(table) = first {
-        // The write after each line is for the next one.
-        *dma = [rows[0].data + Table::bytes(table), rows[0].to, table.transport().dma];
-        by_interrupt = table.next.get().is_some();
-        commit::enable_rearm(Rearm::StopLines, stop);
-        commit::enable_rearm(Rearm::StartLines, start);
-    } else {
-        commit::disable_rearm(Rearm::StartLines);
-        commit::disable(Stage::RasterLines);
-    }
-    if by_interrupt != dispatcher().sdk_wants(Interrupt::HBlank) {
-        let hblank = Interrupt::HBlank.bit();
-        dispatcher().want_for_sdk(hblank, hblank * by_interrupt as u16);
-    }
+    program.end = row;
+    program.transfers[0] = Transfer::of(0, first, first.front.get());
+    program.transfers[1].channel = 0;
+    commit::enable_rearm(Stage::StopLines, stop);
+    commit::enable_rearm(Stage::StartLines, start);
 }

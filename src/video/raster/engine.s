@@ -1,41 +1,60 @@
-@ Per-line effects, as threaded code: a program is rows of (destination, data, routine), and each
-@ routine ends by loading the next row. r12 = that row, r1 = 2 × the line being set, r0 = I/O base.
+@ Per-line effects, as threaded code: each routine ends by loading the next `Row` of the program.
+@ r12 = that row, r2 = its destination, r3 = its table, r1 = 2 × the line being set, r0 = I/O base.
 
-    .pushsection .iwram.text.vblank_raster, "ax", %progbits
+    .pushsection .iwram.text.vblank_raster, "awx", %progbits
     .arm
     .balign 4
 
-@ Sets line 0 and starts the DMA, in VBlank.
+@ Starts the transfers, and sets line 0. If VBlank was held up until the picture had begun, the
+@ effects join in from the next line.
     .global __vblank_raster_start
     .type __vblank_raster_start, %function
 __vblank_raster_start:
-    adr     r1, __vblank_raster_hblank
-    ldr     r2, =__vblank_irq_state
-    str     r1, [r2, #8]            @ hblank_entry
-    ldr     r12, .Lprogram
-    ldmdb   r12, {{r1-r3}}
-    ldr     r0, =0x040000B0
-    stm     r0, {{r1-r3}}             @ DMA 0
-    mov     r1, #0
+    push    {{r4, r5}}
+    mov     r0, #{IO}
+    ldr     r1, [r0, #{DISPSTAT}]   @ DISPSTAT | VCOUNT << 16
+    movs    r2, r1, lsr #2          @ carry = this line's HBlank has begun
+    mov     r1, r1, lsr #16
+    adc     r1, r1, #0
+    cmp     r1, #{LINES}
+    movhs   r1, #0                  @ r1 = the lines that are past
+    ldr     r12, ={program} + {transfers}
+    ldr     r2, [r12, #{by_interrupt} - {transfers}]
+    str     r2, .Lfirst_row
+1:  ldm     r12!, {{r0, r2-r5}}     @ a `Transfer`
+    cmp     r0, #0
+    mlane   r3, r2, r1, r3
+    stmne   r0, {{r3-r5}}
+    bne     1b
+    pop     {{r4, r5}}
+    adr     r2, __vblank_raster_hblank
+    ldr     r3, =__vblank_irq_state
+    str     r2, [r3, #{hblank_entry}]
+    cmp     r1, #0
+    bxne    lr
+    ldr     r12, ={program} + {rows}
     ldm     r12!, {{r2, r3, pc}}
 
     .global __vblank_raster_stop
     .type __vblank_raster_stop, %function
 __vblank_raster_stop:
-    ldr     r0, =0x040000B0
+    ldr     r12, ={program} + {transfers}
     mov     r1, #0
-    strh    r1, [r0, #10]           @ DMA0CNT_H
-    ldr     r1, =__vblank_irq_hblank
-    ldr     r2, =__vblank_irq_state
-    str     r1, [r2, #8]
+1:  ldr     r0, [r12], #{transfer_size}
+    cmp     r0, #0
+    strhne  r1, [r0, #{DMA_CONTROL}]
+    bne     1b
+    ldr     r2, =__vblank_irq_hblank_unless_held
+    ldr     r3, =__vblank_irq_state
+    str     r2, [r3, #{hblank_entry}]
     bx      lr
 
-@ The dispatcher jumps here. The first row is the DMA's.
+@ The dispatcher jumps here.
 __vblank_raster_hblank:
-    ldrh    r1, [r0, #6]            @ VCOUNT
-    cmp     r1, #159
-    bhs     __vblank_irq_hblank
-    ldr     r12, .Lsecond_row
+    ldrh    r1, [r0, #{VCOUNT}]
+    cmp     r1, #{LINES} - 1
+    bhs     __vblank_irq_hblank_unless_held
+    ldr     r12, .Lfirst_row
     mov     r1, r1, lsl #1
     add     r1, r1, #2
     ldm     r12!, {{r2, r3, pc}}
@@ -59,17 +78,21 @@ __vblank_raster_affine:
     ldr     r0, [r3], #4
     str     r0, [r2], #4
     .endr
-    mov     r0, #0x04000000
+    mov     r0, #{IO}
     ldm     r12!, {{r2, r3, pc}}
 
     .global __vblank_raster_end
 __vblank_raster_end:
     cmp     r1, #0
-    bne     __vblank_irq_hblank
+    bne     __vblank_irq_hblank_unless_held
     bx      lr
 
-.Lprogram:      .word {program} + 12
-.Lsecond_row:   .word {program} + 24
+@ The program's `by_interrupt`, where one load reaches it.
+.Lfirst_row:
+    .word   0
     .ltorg
-    .size __vblank_raster_start, . - __vblank_raster_start
+    .size __vblank_raster_start, __vblank_raster_stop - __vblank_raster_start
+    .size __vblank_raster_stop, __vblank_raster_hblank - __vblank_raster_stop
+    .type __vblank_raster_hblank, %function
+    .size __vblank_raster_hblank, . - __vblank_raster_hblank
     .popsection

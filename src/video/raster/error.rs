@@ -18,6 +18,8 @@ pub enum RasterError {
     TooManySplits,
     /// The splits have 32 writes between them. A write is a register or two colours.
     TooManyWrites,
+    /// The background or the palette that the target was made from has been dropped.
+    OwnerDropped,
 }
 
 impl fmt::Display for RasterError {
@@ -38,6 +40,9 @@ impl fmt::Display for RasterError {
             Self::TooManySplits => f.write_str("4 splits exist: drop one, or use a PerLine"),
             Self::TooManyWrites => {
                 f.write_str("the splits have 32 writes: use fewer, or a PerLine")
+            }
+            Self::OwnerDropped => {
+                f.write_str("the target's background or palette was dropped: make a new target")
             }
         }
     }

@@ -17,14 +17,29 @@
 //! # }
 //! ```
 
+// The files stand in a line, and each uses only those before it:
+//
+// - `error`, `owner`, `target`: what can be written, and whose it is;
+// - `table`, `plan`: the per-line effects and the splits that the next commit is to show;
+// - `budget`, `claims`: which of them may combine, and when they end;
+// - `engine`, `split_engine`, `interrupt`, `sharing`, `channels`: putting them on screen;
+// - `lines`, `split`: what a game holds. `presets` and `mode7` only fill tables.
+
 mod budget;
+mod channels;
+mod claims;
 mod engine;
 mod error;
+mod interrupt;
 mod lines;
 mod mode7;
+mod owner;
+mod plan;
 mod presets;
+mod sharing;
 mod split;
 mod split_engine;
+mod table;
 mod target;
 
 pub use error::RasterError;

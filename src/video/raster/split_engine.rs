@@ -1,34 +1,50 @@
 //! The splits that are on screen.
+//!
+//! The writes of each line are a program of [`Row`]s, which a line event runs in the HBlank before
+//! that line. In VBlank another program takes them all back, so that a frame can be shown again.
 
 use core::mem::offset_of;
 
 use super::engine::{Routine, Row};
-use super::split::{MAX_SPLITS, MAX_WRITES, WHOLE, Write, plan};
+use super::plan::{MAX_SPLITS, MAX_WRITES, Write, plan};
 use super::target::PALETTE;
-use crate::hw::copy;
-use crate::rt::irq::{Atomic, Interrupt, NO_LINE, dispatcher};
+use crate::hw::{copy, mmio};
+use crate::rt::irq::{Atomic, LineEvent, NO_LINE, Turn};
 use crate::rt::{Main, State};
-use crate::video::commit::{self, Rearm, Stage};
-use crate::video::registers::{IO, registers};
+use crate::video::commit::{self, Stage};
+use crate::video::registers::registers;
 use crate::video::{HEIGHT, Layers, layers, palette};
 
 #[cfg(target_os = "none")]
-core::arch::global_asm!(include_str!("split_engine.s"), next = sym NEXT);
+core::arch::global_asm!(
+    include_str!("split_engine.s"),
+    next = sym NEXT,
+    next_line = const offset_of!(Group, next_line),
+    program = const offset_of!(Group, program),
+    group_size = const size_of::<Group>(),
+    LINES = const super::LINES,
+    NO_LINE = const NO_LINE,
+    IO = const mmio::IO,
+    DISPSTAT = const mmio::offset(mmio::DISPSTAT),
+    VCOUNT = const mmio::offset(mmio::VCOUNT),
+    IN_HBLANK = const mmio::IN_HBLANK,
+);
 
 crate::hw::asm_routines! {
-    fn vcount() = "__vblank_split_vcount";
+    fn run_next_group(line: u32) -> u32 = "__vblank_split_event";
     fn run(program: *const Row) = "__vblank_split_run";
     fn halfword() = "__vblank_split_halfword";
     fn word() = "__vblank_split_word";
     fn end() = "__vblank_split_end";
 }
 
-/// The splits of one line. Laid out as in `split_engine.s`.
+static EVENT: LineEvent = LineEvent::new(Turn::HBlank, run_next_group);
+
+/// The splits of one line.
 #[derive(Clone, Copy)]
-#[repr(C)]
 struct Group {
-    /// The line before the following group's.
-    then: u32,
+    /// The line for the following group's event, or [`NO_LINE`].
+    next_line: u32,
     program: *const Row,
 }
 
@@ -38,24 +54,36 @@ struct Programs {
     rows: [Row; MAX_WRITES + MAX_SPLITS + 1],
 }
 
-const NO_PROGRAMS: Programs =
-    Programs { groups: [Group { then: 0, program: core::ptr::null() }; _], rows: [Row::EMPTY; _] };
+const NO_PROGRAMS: Programs = Programs {
+    groups: [Group { next_line: 0, program: core::ptr::null() }; _],
+    rows: [Row::EMPTY; _],
+};
 
 static PROGRAMS: State<Programs> = State::new(NO_PROGRAMS);
 /// The address of the group that comes next.
 static NEXT: Atomic<usize> = Atomic::new(0);
 
-/// Puts back what the commit set, for a frame that is shown again.
+/// Puts back what the commit set.
 #[crate::ewram(zeroed)]
 static UNDO: State<Undo> = State::new([Row::EMPTY; _]);
 
 type Undo = [Row; MAX_WRITES + 1];
 
-/// The next frame's `PROGRAMS` and `UNDO`, and how many rows each uses. Making them would take
-/// VBlank's time from the draw queue.
+/// The next frame's `PROGRAMS` and `UNDO`. Making them in VBlank would take the draw queue's time.
+struct Prepared {
+    programs: Programs,
+    rows_used: usize,
+    undo: Undo,
+    undo_used: usize,
+}
+
 #[crate::ewram(zeroed)]
-static PREPARED: State<(Programs, Undo, [usize; 2])> =
-    State::new((NO_PROGRAMS, [Row::EMPTY; _], [0; 2]));
+static PREPARED: State<Prepared> = State::new(Prepared {
+    programs: NO_PROGRAMS,
+    rows_used: 0,
+    undo: [Row::EMPTY; _],
+    undo_used: 0,
+});
 
 /// Has the commits show the plan, until it is empty.
 pub(super) fn enable() {
@@ -70,6 +98,7 @@ fn row(write: &Write, data: u32) -> Row {
     Row { to: write.address, data: data as usize, routine: Some(routine) }
 }
 
+/// What the commit puts where `write` goes.
 fn committed(main: Main, write: &Write) -> u32 {
     let halfword = |address: usize| match address.checked_sub(PALETTE) {
         Some(offset) => palette::committed(main, offset / 2).0,
@@ -81,57 +110,59 @@ fn committed(main: Main, write: &Write) -> u32 {
 
 fn prepare(main: Main) {
     // SAFETY: only the steps of the commit use it, one at a time.
-    let (Programs { groups, rows }, undo, lengths) = unsafe { PREPARED.get() };
+    let prepared = unsafe { PREPARED.get() };
+    let Programs { groups, rows } = &mut prepared.programs;
     let installed = PROGRAMS.as_ptr().wrapping_byte_add(offset_of!(Programs, rows)).cast::<Row>();
-    let plan = plan(main);
-    let mut control = registers(main).committed(IO);
-    let (mut group, mut line, mut used, mut undone) = (0, 0, 0, 0);
+    let plan = plan(main).borrow();
+    let mut display_control = registers(main).committed(mmio::DISPCNT.as_usize());
+    let mut line = 0;
+    let mut group = 0;
+    let mut writes = 0;
     groups[0].program = installed;
+    // The rows hold the writes, and an end for each group.
     for write in plan.writes().iter().take_while(|write| write.line < HEIGHT) {
         if write.line > line {
-            rows[used] = END;
-            groups[group].then = write.line as u32 - 1;
-            (group, line, used) = (group + 1, write.line, used + 1);
-            groups[group].program = installed.wrapping_add(used);
+            line = write.line;
+            rows[writes + group] = END;
+            groups[group].next_line = line as u32 - 1;
+            group += 1;
+            groups[group].program = installed.wrapping_add(writes + group);
         }
         let mut value = write.value;
-        if write.address == IO {
-            let (bits, mask) = (value as u16, (value >> 16) as u16);
-            let allowed = match mask {
-                WHOLE => WHOLE,
-                _ => layers::existing(main, Layers::ALL).enable_bits(),
+        if write.is_display_control() {
+            let allowed = match write.mask {
+                Write::WHOLE => Write::WHOLE,
+                mask => mask & layers::existing(main, Layers::ALL).switches(),
             };
-            control = control & !mask | bits & allowed;
-            value = control.into();
+            display_control = display_control & !write.mask | value as u16 & allowed;
+            value = display_control.into();
         }
-        (rows[used], undo[undone]) = (row(write, value), row(write, committed(main, write)));
-        (used, undone) = (used + 1, undone + 1);
+        rows[writes + group] = row(write, value);
+        prepared.undo[writes] = row(write, committed(main, write));
+        writes += 1;
     }
-    (rows[used], undo[undone]) = (END, END);
-    groups[group].then = NO_LINE.into();
-    *lengths = [used + 1, undone + 1];
+    rows[writes + group] = END;
+    groups[group].next_line = NO_LINE;
+    prepared.rows_used = writes + group + 1;
+    prepared.undo[writes] = END;
+    prepared.undo_used = writes + 1;
 }
 
 fn install(main: Main) {
     // SAFETY: this is VBlank, when no split runs, and the other steps of the commit wait.
-    let (programs, undo, prepared) = unsafe { (PROGRAMS.get(), UNDO.get(), PREPARED.get()) };
-    let (next, next_undo, [rows, undone]) = &*prepared;
-    copy(&mut programs.groups[..], &next.groups);
-    copy(&mut programs.rows[..*rows], &next.rows[..*rows]);
-    copy(&mut undo[..*undone], &next_undo[..*undone]);
+    let (programs, undo, next) = unsafe { (PROGRAMS.get(), UNDO.get(), PREPARED.get()) };
+    copy(&mut programs.groups[..], &next.programs.groups);
+    copy(&mut programs.rows[..next.rows_used], &next.programs.rows[..next.rows_used]);
+    copy(&mut undo[..next.undo_used], &next.undo[..next.undo_used]);
 
-    let vcount_bit = Interrupt::VCount.bit();
-    if plan(main).is_empty() {
-        dispatcher().want_for_sdk(vcount_bit, 0);
+    if plan(main).borrow().is_empty() {
         commit::disable(Stage::PrepareSplits);
         commit::disable(Stage::RasterSplits);
-        commit::disable_rearm(Rearm::StopSplits);
-        commit::disable_rearm(Rearm::StartSplits);
-    } else if !dispatcher().sdk_wants(Interrupt::VCount) {
-        dispatcher().vcount_entry.set(vcount);
-        dispatcher().want_for_sdk(0, vcount_bit);
-        commit::enable_rearm(Rearm::StopSplits, stop);
-        commit::enable_rearm(Rearm::StartSplits, start);
+        commit::disable(Stage::StopSplits);
+        commit::disable(Stage::StartSplits);
+    } else {
+        commit::enable_rearm(Stage::StopSplits, stop);
+        commit::enable_rearm(Stage::StartSplits, start);
     }
 }
 
@@ -139,7 +170,7 @@ fn install(main: Main) {
 ///
 /// Only for the commit, after `install`.
 unsafe extern "C" fn stop() {
-    dispatcher().split_line.set(NO_LINE);
+    EVENT.cancel();
     // SAFETY: `install` has made it a whole program.
     unsafe { run(UNDO.get().as_ptr()) };
 }
@@ -148,13 +179,12 @@ unsafe extern "C" fn stop() {
 ///
 /// As [`stop`].
 unsafe extern "C" fn start() {
-    // SAFETY: no split runs in VBlank, and `install` has made the programs whole.
+    // SAFETY: the event is not scheduled, and `install` has made the programs whole.
     let groups = unsafe {
         let groups = &PROGRAMS.get().groups;
         run(groups[0].program);
         groups
     };
     NEXT.set(groups[1..].as_ptr().expose_provenance());
-    dispatcher().split_line.set(groups[0].then as u16);
-    dispatcher().aim_vcount();
+    EVENT.schedule(groups[0].next_line);
 }

@@ -2,13 +2,11 @@
 
 use core::marker::PhantomData;
 
-use super::{RasterError, lines, split};
-use crate::hw::mmio::{self, Safe, VolAddress};
+use super::owner::Owner;
+use crate::hw::mmio::{self, IO, Safe, VolAddress};
 use crate::hw::types;
 use crate::math::{BgAffine, Fixed, Fixed16, Vec2};
-use crate::rt::Main;
-use crate::video::registers::{END, IO};
-use crate::video::{Alpha, Color, Layers, Palette, Span, Window, layers, palette};
+use crate::video::{Alpha, Color, Layers, Palette, Span, Window, registers};
 
 pub(super) const PALETTE: usize = mmio::BG_PALETTE.as_usize();
 
@@ -33,30 +31,30 @@ values!(types::WindowInside, types::WindowOutside);
 /// A display register or a palette entry, which holds a `T`.
 ///
 /// An effect on it overrides the usual setter, whose value comes back when the effect is dropped.
+/// One that names a background or a palette is good only until that is dropped.
+///
+/// ```no_run
+/// # use vblank::{hw::mmio, prelude::*};
+/// # fn targets(sea: &Background) {
+/// let sideways: Target<i16> = Target::scroll_x(sea.layer());
+/// let foam: Target<Color> = Target::color(sea.palette(), 3);
+/// let any_register = Target::register(mmio::BLDCNT);
+/// # }
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target<T> {
-    address: usize,
-    /// The background whose scroll or transform it is, if it was named by one.
-    layer: Layers,
+    pub(super) address: usize,
+    pub(super) owner: Owner,
     value: PhantomData<T>,
 }
 
 impl<T: Value> Target<T> {
     const fn at(address: usize) -> Self {
-        Self { address, layer: Layers::NONE, value: PhantomData }
+        Self { address, owner: Owner::Display, value: PhantomData }
     }
 
-    /// Readies it for an effect, and returns its address.
-    #[inline(always)]
-    pub(super) fn claim(self, main: Main) -> Result<usize, RasterError> {
-        let is_transform = size_of::<T>() == size_of::<BgAffine>();
-        if self.layer != Layers::NONE && layers::is_affine(main, self.layer) != is_transform {
-            return Err(RasterError::WrongLayer);
-        }
-        if self.address > PALETTE {
-            end_effects_with_their_palette(main);
-        }
-        Ok(self.address)
+    const fn of_background(layer: Layers, address: usize) -> Self {
+        Self { address, owner: Owner::Background(layer), value: PhantomData }
     }
 
     /// Any display register or palette entry of [`mmio`].
@@ -67,8 +65,10 @@ impl<T: Value> Target<T> {
     #[must_use]
     #[track_caller]
     pub const fn register<R>(register: VolAddress<T, R, Safe>) -> Self {
-        let (start, end) = (register.as_usize(), register.as_usize() + size_of::<T>());
-        let display = start >= IO && end <= IO + 4 || start >= IO + 8 && end <= IO + END;
+        let start = register.as_usize();
+        let end = start + size_of::<T>();
+        let display = start >= IO && end <= mmio::DISPSTAT.as_usize()
+            || start >= mmio::BG0CNT.as_usize() && end <= IO + registers::SIZE;
         let palette = start >= PALETTE && end <= PALETTE + 1024;
         let aligned = start % if size_of::<T>() == 2 { 2 } else { 4 } == 0;
         assert!((display || palette) && aligned, "not a display register or a palette entry");
@@ -76,26 +76,9 @@ impl<T: Value> Target<T> {
     }
 }
 
-/// Keeps an effect from colouring the next owner of its entries.
-pub(super) fn end_effects_with_their_palette(main: Main) {
-    palette::END_RASTER.get(main).set(Some(|main, entries| {
-        // No palette owns the backdrop.
-        let address = |entry: u16| PALETTE + 2 * usize::from(entry.max(1));
-        let addresses = address(entries.start)..address(entries.end);
-        lines::end_effects_on(main, &addresses);
-        split::end_writes_to(main, &addresses);
-    }));
-}
-
 #[track_caller]
 const fn background(layer: Layers) -> usize {
-    match layer.0 {
-        1 => 0,
-        2 => 1,
-        4 => 2,
-        8 => 3,
-        _ => panic!("give the `layer()` of one background"),
-    }
+    layer.background().expect("give the `layer()` of one background")
 }
 
 impl Target<Color> {
@@ -110,7 +93,10 @@ impl Target<Color> {
     #[must_use]
     #[track_caller]
     pub fn color(palette: &Palette, index: usize) -> Self {
-        Self::at(PALETTE + 2 * palette.locate(index, 1))
+        let entry = palette.locate(index, 1);
+        // No palette owns the backdrop.
+        let owner = if entry == 0 { Owner::Display } else { Owner::of_entry(palette.main, entry) };
+        Self { owner, ..Self::at(PALETTE + 2 * entry) }
     }
 }
 
@@ -123,7 +109,7 @@ impl Target<i16> {
     #[must_use]
     #[track_caller]
     pub const fn scroll_x(layer: Layers) -> Self {
-        Self { layer, ..Self::at(Target::scroll(layer).address) }
+        Self::of_background(layer, Target::scroll(layer).address)
     }
 
     /// A regular background's vertical scroll.
@@ -134,7 +120,7 @@ impl Target<i16> {
     #[must_use]
     #[track_caller]
     pub const fn scroll_y(layer: Layers) -> Self {
-        Self { layer, ..Self::at(Target::scroll(layer).address + 2) }
+        Self::of_background(layer, Target::scroll(layer).address + 2)
     }
 }
 
@@ -147,7 +133,7 @@ impl Target<Vec2<i16>> {
     #[must_use]
     #[track_caller]
     pub const fn scroll(layer: Layers) -> Self {
-        Self { layer, ..Self::at(mmio::BG0HOFS.as_usize() + 4 * background(layer)) }
+        Self::of_background(layer, mmio::BG0HOFS.as_usize() + 4 * background(layer))
     }
 }
 
@@ -161,7 +147,7 @@ impl Target<BgAffine> {
     #[must_use]
     #[track_caller]
     pub const fn transform(layer: Layers) -> Self {
-        Self { layer, ..Self::at(mmio::BG2PA.as_usize() + 16 * (background(layer) & 1)) }
+        Self::of_background(layer, mmio::BG2PA.as_usize() + 16 * (background(layer) & 1))
     }
 }
 

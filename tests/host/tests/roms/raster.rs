@@ -87,7 +87,7 @@ fn all_that_is_let_in_lands_inside_hblank() {
         gba.picture().assert_matches(&Picture::from_fn(|x, y| {
             match regular_pixel(x as i32, y as i32) {
                 0 => 0,
-                index @ 1..=8 => color(tick + index, y as i32),
+                index if index % 2 == 1 => color(tick + index, y as i32),
                 index => color(0, index),
             }
         }));
