@@ -8,11 +8,10 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::intern::Interner;
+use super::map::{FLIP_X, FLIP_Y, LayerImage, Map, MapLayer, is_empty};
 use super::plan::Plan;
 use super::stamp::{Cutter, MAX_STEPS, Stamp};
 use super::terrain::Terrains;
-use super::tiled::Map;
-use super::tiled::tileset::{FLIP_X, FLIP_Y, is_empty};
 use crate::image::{CLEAR, Pixel};
 use crate::tiles::{flip, tile_at};
 use crate::{Error, Result};
@@ -54,16 +53,8 @@ struct Stack {
     shift: [i64; 2],
 }
 
-pub struct Composer<'a> {
-    pub cutter: Cutter<'a>,
-    map: &'a Map,
-    affine: bool,
-    stamps: Vec<(u32, Stamp)>,
-    stamp_numbers: FxHashMap<u32, u32>,
-    stacks: Interner<Stack>,
-    work: u64,
-    /// The metatile, with its flips, for a stack and a terrain.
-    known: FxHashMap<(u32, u32), u16>,
+/// What has been drawn, of all the maps that share their tiles.
+pub struct Stock {
     pub terrains: Terrains,
     /// Number 0 is transparent.
     pub patches: Interner<Patch>,
@@ -73,22 +64,49 @@ pub struct Composer<'a> {
     pub metatiles: Interner<Metatile>,
 }
 
+impl Stock {
+    pub fn new([width, height]: [usize; 2]) -> Self {
+        Self {
+            terrains: Terrains::new(),
+            patches: Interner::new(Patch { pictures: vec![[CLEAR; 64]], durations: Vec::new() }),
+            places: vec![String::new()],
+            metatiles: Interner::new((vec![(0, false, false); width * height / 64], 0)),
+        }
+    }
+}
+
+/// Draws one map.
+pub struct Composer<'a> {
+    cutter: Cutter<'a>,
+    map: &'a Map,
+    stock: &'a mut Stock,
+    /// What goes before the place of a patch, to say which map it is in.
+    prefix: String,
+    affine: bool,
+    stamps: Vec<(u32, Stamp)>,
+    stamp_numbers: FxHashMap<u32, u32>,
+    stacks: Interner<Stack>,
+    work: u64,
+    /// The metatile, with its flips, for a stack and a terrain.
+    known: FxHashMap<(u32, u32), u16>,
+}
+
 impl<'a> Composer<'a> {
-    pub fn new(cutter: Cutter<'a>, map: &'a Map, affine: bool) -> Self {
-        let blank = vec![(0, false, false); map.cell_size[0] * map.cell_size[1] / 64];
+    /// `owner` is the file that errors about all of `stock` will name.
+    pub fn new(cutter: Cutter<'a>, stock: &'a mut Stock, owner: &Path, affine: bool) -> Self {
+        let map = cutter.map;
+        let name = map.path.file_name().unwrap_or_default().display();
         Self {
             cutter,
             map,
+            stock,
+            prefix: if owner == map.path { String::new() } else { format!("{name}, ") },
             affine,
             stamps: Vec::new(),
             stamp_numbers: FxHashMap::default(),
             stacks: Interner::new(Stack { stamp: u32::MAX, ..Stack::default() }),
             work: 0,
             known: FxHashMap::from_iter([((0, 0), 0)]),
-            terrains: Terrains::new(),
-            patches: Interner::new(Patch { pictures: vec![[CLEAR; 64]], durations: Vec::new() }),
-            places: vec![String::new()],
-            metatiles: Interner::new((blank, 0)),
         }
     }
 
@@ -121,6 +139,10 @@ impl<'a> Composer<'a> {
         let mut grid = vec![0; width * height];
         for source in plan.sources.iter().filter(|_| plan.layer.drawn) {
             let shift = [0, 1].map(|axis| i64::from(source.offset[axis] - plan.layer.offset[axis]));
+            if let Some(image) = &source.image {
+                self.stack_image(&mut grid, source, image, shift)?;
+                continue;
+            }
             let mut cut_off = false;
             for n in 0..width * height {
                 let x = if reversed[0] { width - 1 - n % width } else { n % width };
@@ -160,11 +182,63 @@ impl<'a> Composer<'a> {
         Ok(grid)
     }
 
+    /// Puts the image of `source` over each stack that it reaches from its `corner`.
+    fn stack_image(
+        &mut self,
+        grid: &mut [u32],
+        source: &MapLayer,
+        LayerImage { picture, repeats }: &LayerImage,
+        corner: [i64; 2],
+    ) -> Result<()> {
+        let Some(picture) = picture else { return Ok(()) };
+        let sheet = self.cutter.sheet(self.cutter.path, picture)?;
+        let size = [sheet.width as i64, sheet.height as i64];
+        let cell = self.map.cell_size.map(|side| side as i64);
+        let stamp = self.stamps.len() as u32;
+        self.stamps.push((0, self.cutter.image(sheet, *repeats)));
+        for (n, stack) in grid.iter_mut().enumerate() {
+            let at = [n % self.map.size[0], n / self.map.size[0]];
+            let shift = [0, 1].map(|axis| {
+                let into = at[axis] as i64 * cell[axis] - corner[axis];
+                -if repeats[axis] { into.rem_euclid(size[axis]) } else { into }
+            });
+            if (0..2).all(|axis| shift[axis] < cell[axis] && shift[axis] + size[axis] > 0) {
+                *stack = self.stacks.number(Stack { below: *stack, stamp, shift });
+                self.spend(16)?;
+            }
+        }
+        let is_cut_short = |axis: usize| {
+            let end = self.map.size[axis] as i64 * cell[axis];
+            let goes_on = repeats[axis] || corner[axis] < 0 || corner[axis] + size[axis] > end;
+            goes_on && !(0.0..=1.0).contains(&source.parallax[axis])
+        };
+        if is_cut_short(0) || is_cut_short(1) {
+            let problem = "scrolls past the map's edge, where its image is cut off";
+            let warning = self.refuse(problem.into(), "keep its parallax factor from 0 to 1");
+            self.cutter.files.warn(warning.at(format!("layer {}", source.name)));
+        }
+        Ok(())
+    }
+
+    /// The pixels after which a layer repeats across and down, if it is one image that does.
+    pub fn period(&mut self, plan: &Plan) -> Result<[Option<usize>; 2]> {
+        let ([source], true) = (&plan.sources[..], plan.layer.drawn) else { return Ok([None; 2]) };
+        let Some(LayerImage { picture: Some(picture), repeats }) = &source.image else {
+            return Ok([None; 2]);
+        };
+        let sheet = self.cutter.sheet(self.cutter.path, picture)?;
+        Ok([repeats[0].then_some(sheet.width), repeats[1].then_some(sheet.height)])
+    }
+
     /// The cells of a layer, and whether any has terrain.
     pub fn layer(&mut self, plan: &Plan) -> Result<(Vec<u16>, bool)> {
         let stacks = self.stack_up(plan)?;
-        let terrain =
-            self.terrains.of_layers(self.cutter.files, self.cutter.path, self.map, &plan.sources);
+        let terrain = self.stock.terrains.of_layers(
+            self.cutter.files,
+            self.cutter.path,
+            self.map,
+            &plan.sources,
+        );
         let Map { size: [width, _], cell_size, .. } = *self.map;
         let mut cells = Vec::with_capacity(stacks.len());
         for (n, (&stack, &terrain)) in stacks.iter().zip(&terrain).enumerate() {
@@ -181,7 +255,7 @@ impl<'a> Composer<'a> {
         let stamp = self.stamp(gid, &|| place.into())?;
         let stack = self.stacks.number(Stack { stamp, ..Stack::default() });
         let terrain =
-            self.terrains.of_tile(self.cutter.files, self.cutter.path, self.map, gid, None);
+            self.stock.terrains.of_tile(self.cutter.files, self.cutter.path, self.map, gid, None);
         self.metatile(stack, terrain, &|_, _| place.into())
     }
 
@@ -207,7 +281,7 @@ impl<'a> Composer<'a> {
                 | u16::from(flip_y) << 15
         } else {
             let shown = self.draw(stack, place)?;
-            let number = self.metatiles.number((shown, terrain)) as usize;
+            let number = self.stock.metatiles.number((shown, terrain)) as usize;
             check_count(self.cutter.path, number + 1)?;
             number as u16
         };
@@ -251,10 +325,10 @@ impl<'a> Composer<'a> {
         {
             let pictures = starts.iter().map(|&frame| self.picture(&pieces, frame, x, y)).collect();
             shown.push(self.patch(pictures, &durations));
-            if self.places.len() < self.patches.values.len() {
-                self.places.push(place(x, y));
+            if self.stock.places.len() < self.stock.patches.values.len() {
+                self.stock.places.push(self.prefix.clone() + &place(x, y));
             }
-            if self.places.len() > MAX_PATCHES {
+            if self.stock.places.len() > MAX_PATCHES {
                 let problem =
                     "has many more than the 1024 different tiles that a background can use";
                 return Err(self.refuse(problem.into(), "repeat more of its tiles, or split it"));
@@ -296,7 +370,7 @@ impl<'a> Composer<'a> {
             (pictures.iter().map(|picture| flip(picture, x, y)).collect::<Vec<_>>(), x, y)
         });
         let (pictures, flip_x, flip_y) = mirrored.min().unwrap_or_default();
-        (self.patches.number(Patch { pictures, durations }), flip_x, flip_y)
+        (self.stock.patches.number(Patch { pictures, durations }), flip_x, flip_y)
     }
 }
 

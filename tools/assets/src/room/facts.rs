@@ -59,7 +59,7 @@ pub struct Object {
     pub rotation: u16,
     /// Its shape.
     pub shape: Shape,
-    /// With those of its template and its tile.
+    /// With those of its template, its tile and its class.
     pub properties: Properties,
 }
 
@@ -71,7 +71,7 @@ impl Object {
             Shape::Text(text) => text.len(),
             _ => 0,
         };
-        64 + self.name.len() + self.class.len() + self.layer.len() + shape
+        68 + self.name.len() + self.class.len() + self.layer.len() + shape
     }
 }
 

@@ -1,10 +1,21 @@
-//! Tiled maps as rooms.
+//! Maps as rooms.
+//!
+//! `tiled` reads files into the model in `map`, which knows no file format. `compile` makes rooms
+//! of that: `plan` picks the layers, `compose` draws them into metatiles, `join` puts the maps of a
+//! world together, and `bake` and `table` give the palette, the tiles and the map entries.
 
 mod bake;
+mod compile;
 mod compose;
 mod draw;
 mod facts;
 mod intern;
+mod join;
+mod level;
+mod map;
+mod merge;
+mod objects;
+mod pictures;
 mod plan;
 mod stamp;
 mod table;
@@ -12,19 +23,18 @@ mod terrain;
 #[cfg(test)]
 mod tests;
 mod tiled;
+mod world;
 
 use std::path::Path;
 
-use compose::Composer;
 use facts::weight;
 pub use facts::{Collision, Object, Properties, Shape, Terrain, Value};
-use stamp::Cutter;
-use tiled::Map;
+pub use level::{Details, Door, Level, ObjectPicture, Settings};
+pub use world::{World, WorldMap};
 
 use crate::image::Pixel;
 use crate::palette::Palette;
-
-use crate::{Error, Files, Result, art, background};
+use crate::{Files, Result, art};
 
 /// How a map becomes a room.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +45,8 @@ pub struct Options {
     pub affine: bool,
     /// To be kept whole in VRAM, not streamed.
     pub whole: bool,
-    /// The names of groups that each become one layer.
+    /// What to make one layer of: each is the name of a group, or of layers joined by "+". Names of
+    /// single layers are merged with each other.
     pub merge: Vec<String>,
 }
 
@@ -75,7 +86,7 @@ pub struct Room {
 /// One layer of a [`Room`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layer {
-    /// Its name or, if it is merged, its group's.
+    /// Its name or, if it is merged, its group's or the first in its list.
     pub name: String,
     /// Metatiles, with their flips in the top two bits, row after row.
     pub cells: Vec<u16>,
@@ -123,62 +134,8 @@ pub struct Animation {
 impl Room {
     /// Converts a `.tmx` or JSON map, whatever its name ends in.
     pub fn convert(files: &mut Files, path: &Path, options: &Options) -> Result<Self> {
-        let map = Map::load(files, path)?;
-        let plans = plan::plan(files, path, &map, options)?;
-        let metatile_size = map.cell_size.map(|side| side / 8);
-        let in_tiles = [0, 1].map(|axis| map.size[axis] * metatile_size[axis]);
-        let drawn = plans.iter().filter(|plan| plan.layer.drawn).count();
-        let map_size = map_size(path, in_tiles, options)?;
-        let map_bytes = drawn * map_size[0] * map_size[1] * if options.affine { 1 } else { 2 };
-
-        let mut composer =
-            Composer::new(Cutter::new(files, path, &map, &options.art), &map, options.affine);
-        let mut layers = Vec::new();
-        for plan in &plans {
-            let (cells, has_terrain) = composer.layer(plan)?;
-            if plan.layer.drawn || has_terrain {
-                layers.push(Layer { cells, has_terrain, ..plan.layer.clone() });
-            }
-        }
-        let mut names = named_metatiles(&mut composer, &map)?;
-
-        let Composer { cutter, patches, places, metatiles, terrains, .. } = composer;
-        let users = table::users(&metatiles.values, places.len(), &layers, &names);
-        let patches = bake::Patches {
-            all: &patches.values,
-            places: &places,
-            users: &users,
-            layer_count: drawn,
-            kept: cutter.kept.as_deref(),
-        };
-        let baked = bake::bake(cutter.files, path, &patches, options, map_bytes)?;
-        let moves = |layer: &Layer| layer.offset != [0; 2] || layer.parallax != [256; 2];
-        let is_filled = match options.affine || options.whole {
-            true => in_tiles == map_size,
-            false => in_tiles[0] >= 30 && in_tiles[1] >= 20,
-        };
-        if !baked.has_blank && (!is_filled || layers.iter().any(moves)) {
-            let problem = "leaves no room for a blank tile, so its first repeats around it";
-            cutter.files.warn(Error::new(path, problem));
-        }
-
-        let table = table::build(path, &metatiles.values, &baked.sets, &mut layers, &mut names)?;
-        Ok(Self {
-            metatiles: table.iter().flat_map(|(entries, _)| entries).copied().collect(),
-            terrain_of: table.iter().map(|&(_, terrain)| terrain as usize).collect(),
-            terrains: terrains.all.values,
-            palette: baked.palette,
-            tiles: baked.sets[0].tiles.words(),
-            animations: baked.animations,
-            metatile_size,
-            size: map.size,
-            layers,
-            backdrop: map.backdrop,
-            map_bytes,
-            names,
-            objects: map.objects.clone(),
-            properties: map.properties.clone(),
-        })
+        let settings = Settings { options: options.clone(), ..Settings::default() };
+        Ok(Level::convert(files, path, &settings)?.room)
     }
 
     /// Its tiles, then those of each layer that has its own.
@@ -190,39 +147,17 @@ impl Room {
     /// About the bytes that it takes in ROM, without its tiles.
     pub fn rom_bytes(&self) -> usize {
         let cells: usize = self.layers.iter().map(|layer| layer.cells.len()).sum();
-        let steps = self.animations.iter().flat_map(|animation| &animation.steps);
         let objects =
             self.objects.iter().map(|object| object.weight() + weight(&object.properties));
+        2 * cells + objects.sum::<usize>() + self.tileset_bytes()
+    }
+
+    /// The part of [`rom_bytes`](Self::rom_bytes) that rooms on one tileset share.
+    pub fn tileset_bytes(&self) -> usize {
+        let steps = self.animations.iter().flat_map(|animation| &animation.steps);
         let terrains = self.terrains[1..].iter().map(|terrain| 20 + weight(&terrain.properties));
-        2 * (cells + self.metatiles.len() + self.palette.colors.len())
-            + steps.map(|(words, _)| 4 * words.len()).chain(objects).chain(terrains).sum::<usize>()
+        2 * (self.metatiles.len() + self.palette.colors.len())
+            + steps.map(|(words, _)| 4 * words.len()).chain(terrains).sum::<usize>()
             + if self.terrains.len() > 1 { 4 * self.terrain_of.len() } else { 0 }
     }
-}
-
-/// The hardware map of each layer, in tiles.
-fn map_size(path: &Path, [width, height]: [usize; 2], options: &Options) -> Result<[usize; 2]> {
-    match (background::map_size(width, height, options.affine), options.affine, options.whole) {
-        (_, false, false) => Ok([32; 2]),
-        (Some(size), ..) => Ok(size.into()),
-        (None, true, false) => Ok([64; 2]),
-        (None, affine, true) => {
-            let side = if affine { 1024 } else { 512 };
-            let problem = format!("is over {side} pixels on a side, so it cannot be whole in VRAM");
-            Err(Error::new(path, problem).advice("remove `whole`"))
-        }
-    }
-}
-
-fn named_metatiles(composer: &mut Composer, map: &Map) -> Result<Vec<(String, u16)>> {
-    let mut names = Vec::new();
-    for (first, tileset) in &map.tilesets.0 {
-        for (id, tile) in &tileset.tiles {
-            if let Some(Value::Text(name)) = tile.properties.get("metatile") {
-                let place = format!("tile {id} of {}", tileset.name);
-                names.push((name.clone(), composer.lone(first.saturating_add(*id), &place)?));
-            }
-        }
-    }
-    Ok(names)
 }

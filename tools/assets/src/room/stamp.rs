@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::tiled::tileset::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, Picture, Tileset};
-use super::tiled::{Map, check_present};
+use super::map::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, Map, Picture, Tileset, check_present};
 use crate::art::{Art, Options, Sheet, Transparent};
 use crate::image::{MAX_PIXELS, Pixel};
 use crate::{Error, Files, Result};
@@ -20,6 +19,8 @@ pub struct View {
     /// The x, y, width and height in the sheet.
     part: [usize; 4],
     flips: u32,
+    /// Whether a size over that of `part` repeats it, instead of scaling it.
+    repeats: bool,
     /// From the top left corner of its cell.
     pub corner: [i64; 2],
     /// As drawn.
@@ -31,6 +32,9 @@ impl View {
     pub fn pixel(&self, mut x: usize, mut y: usize) -> Pixel {
         let ([mut width, mut height], [left, top, from_width, from_height]) =
             (self.size, self.part);
+        if self.repeats {
+            return self.sheet.pixel(x % from_width, y % from_height);
+        }
         if self.flips & FLIP_X != 0 {
             x = width - 1 - x;
         }
@@ -56,32 +60,44 @@ pub struct Stamp {
     pub bounds: [i64; 4],
 }
 
-/// Reads each image once, when a tile first needs it.
-pub struct Cutter<'a> {
-    pub files: &'a mut Files,
-    pub path: &'a Path,
-    map: &'a Map,
-    options: &'a Options,
+/// The images that have been read.
+#[derive(Default)]
+pub struct Images {
     sheets: HashMap<Picture, Rc<Sheet>>,
     pixels: usize,
     /// With `keep_indices`, the palette of every image.
     pub kept: Option<Vec<Pixel>>,
 }
 
+/// Reads each image once, when a tile first needs it.
+pub struct Cutter<'a> {
+    pub files: &'a mut Files,
+    pub path: &'a Path,
+    pub map: &'a Map,
+    options: &'a Options,
+    images: &'a mut Images,
+}
+
 impl<'a> Cutter<'a> {
-    pub fn new(files: &'a mut Files, path: &'a Path, map: &'a Map, options: &'a Options) -> Self {
-        Self { files, path, map, options, sheets: HashMap::new(), pixels: 0, kept: None }
+    pub fn new(
+        files: &'a mut Files,
+        map: &'a Map,
+        options: &'a Options,
+        images: &'a mut Images,
+    ) -> Self {
+        Self { files, path: &map.path, map, options, images }
     }
 
-    fn sheet(&mut self, tileset: &Tileset, picture: &Picture) -> Result<Rc<Sheet>> {
-        if let Some(sheet) = self.sheets.get(picture) {
+    /// The image that the file `owner` names.
+    pub fn sheet(&mut self, owner: &Path, picture: &Picture) -> Result<Rc<Sheet>> {
+        if let Some(sheet) = self.images.sheets.get(picture) {
             return Ok(sheet.clone());
         }
         let (path, key) = picture;
-        check_present(&tileset.file, "image", path)?;
+        check_present(owner, "image", path)?;
         let image = Art::load(self.files, path)?.frames.swap_remove(0).image;
-        self.pixels += image.rgba.len();
-        if self.pixels > 4 * MAX_PIXELS {
+        self.images.pixels += image.rgba.len();
+        if self.images.pixels > 4 * MAX_PIXELS {
             let problem = "uses images of more pixels than 8192×8192";
             return Err(Error::new(self.path, problem).advice("trim its tilesets"));
         }
@@ -89,30 +105,34 @@ impl<'a> Cutter<'a> {
         let transparent = transparent.or(Some(Transparent::Nothing));
         let sheet =
             Sheet::new(self.files, path, &image, &Options { transparent, ..self.options.clone() })?;
-        if self.kept.is_some() && self.kept != sheet.kept {
+        if self.images.kept.is_some() && self.images.kept != sheet.kept {
             let problem = "has another palette than the map's other images";
             return Err(Error::new(path, problem).advice("give them one, or remove `keep_indices`"));
         }
-        self.kept.clone_from(&sheet.kept);
-        Ok(self.sheets.entry(picture.clone()).or_insert(Rc::new(sheet)).clone())
+        self.images.kept.clone_from(&sheet.kept);
+        Ok(self.images.sheets.entry(picture.clone()).or_insert(Rc::new(sheet)).clone())
     }
 
     /// Where the tile's pixels are, if the tileset has it.
-    fn locate(&mut self, tileset: &Tileset, id: u32) -> Result<Option<(Rc<Sheet>, [usize; 4])>> {
+    pub fn locate(
+        &mut self,
+        tileset: &Tileset,
+        id: u32,
+    ) -> Result<Option<(Rc<Sheet>, [usize; 4])>> {
         let Some(picture) = &tileset.picture else {
             let tile = tileset.tiles.get(&id);
             let Some((tile, picture)) = tile.and_then(|tile| Some((tile, tile.picture.as_ref()?)))
             else {
                 return Ok(None);
             };
-            let (sheet, [x, y, width, height]) = (self.sheet(tileset, picture)?, tile.part);
+            let (sheet, [x, y, width, height]) = (self.sheet(&tileset.file, picture)?, tile.part);
             let side =
                 |given: usize, whole: usize| if given == 0 { whole } else { given.min(whole) };
             let part = [x, y, side(width, sheet.width), side(height, sheet.height)];
             return Ok(Some((sheet, part)));
         };
         let (sheet, Tileset { tile_size: [width, height], margin, spacing, .. }) =
-            (self.sheet(tileset, picture)?, tileset);
+            (self.sheet(&tileset.file, picture)?, tileset);
         let fitting =
             |whole: usize, side| (whole + spacing).saturating_sub(*margin) / (side + spacing);
         let (id, columns) = (id as usize, fitting(sheet.width, width));
@@ -125,9 +145,9 @@ impl<'a> Cutter<'a> {
     fn view(&mut self, tileset: &Tileset, id: u32, flips: u32) -> Result<Option<View>> {
         let Some((sheet, part)) = self.locate(tileset, id)? else { return Ok(None) };
         let (cell, own) = (self.map.cell_size, [part[2], part[3]]);
-        let mut frame = if tileset.fit.is_some() { cell } else { own };
+        let mut frame = if tileset.fits_grid { cell } else { own };
         let mut size = frame;
-        if tileset.fit == Some(true) {
+        if tileset.fits_grid && tileset.keeps_proportions {
             let axis = usize::from(cell[0] * own[1] > cell[1] * own[0]);
             size = own.map(|side| (side * cell[axis] / own[axis]).max(1));
         }
@@ -143,7 +163,22 @@ impl<'a> Cutter<'a> {
         // A tile stands on the bottom left corner of its cell.
         let inset = [0, 1].map(|axis| offset[axis] + (frame[axis] - size[axis]) as i64 / 2);
         let corner = [inset[0], inset[1] + cell[1] as i64 - frame[1] as i64];
-        Ok(Some(View { sheet, part, flips, corner, size }))
+        Ok(Some(View { sheet, part, flips, repeats: false, corner, size }))
+    }
+
+    /// An image layer's `sheet`. Where it `repeats`, it is one cell longer than itself, so that it
+    /// covers any cell that starts in it.
+    pub fn image(&self, sheet: Rc<Sheet>, repeats: [bool; 2]) -> Stamp {
+        let own = [sheet.width, sheet.height];
+        let size =
+            [0, 1].map(|axis| own[axis] + usize::from(repeats[axis]) * self.map.cell_size[axis]);
+        let part = [0, 0, own[0], own[1]];
+        let view = View { sheet, part, flips: 0, repeats: true, corner: [0; 2], size };
+        Stamp {
+            views: vec![view],
+            ends: Vec::new(),
+            bounds: [0, 0, size[0] as i64, size[1] as i64],
+        }
     }
 
     /// The tile `gid`, flips included. `place` says where the map has it.
@@ -154,20 +189,13 @@ impl<'a> Cutter<'a> {
         let (tileset, id) =
             map.tilesets.find(gid).ok_or_else(|| refuse("is in no tileset".into(), repaint))?;
         let frames = tileset.tiles.get(&id).map_or(&[][..], |tile| &tile.frames);
-        if frames.len() > MAX_STEPS {
-            return Err(refuse(
-                format!("has {} frames; the limit is {MAX_STEPS}", frames.len()),
-                "remove some",
-            ));
-        }
         let mut stamp = Stamp {
             views: Vec::new(),
-            ends: Vec::new(),
+            ends: frame_ends(path, frames).map_err(|error| error.at(place()))?,
             bounds: [i64::MAX, i64::MAX, i64::MIN, i64::MIN],
         };
-        let mut elapsed = 0.0;
         let still = [(id, 0)];
-        for &(id, milliseconds) in if frames.is_empty() { &still } else { frames } {
+        for &(id, _) in if frames.is_empty() { &still } else { frames } {
             let missing = || {
                 refuse(
                     format!("shows tile {id} of {}, which has no such tile", tileset.name),
@@ -181,17 +209,26 @@ impl<'a> Cutter<'a> {
                 bounds[axis + 2] = bounds[axis + 2].max(start + view.size[axis] as i64);
             }
             stamp.views.push(view);
-            if milliseconds > 1_000_000 {
-                return Err(refuse("has a frame of over 1000 seconds".into(), "shorten it"));
-            }
-            if frames.len() > 1 {
-                // Rounding the sum keeps the whole loop's length.
-                elapsed += f64::from(milliseconds) / 1000.0 * FRAMES_A_SECOND;
-                stamp
-                    .ends
-                    .push((elapsed.round() as u32).max(stamp.ends.last().map_or(1, |end| end + 1)));
-            }
         }
         Ok(stamp)
     }
+}
+
+/// The console's frame at which each of a tile's `frames` ends. A still tile has none.
+pub fn frame_ends(path: &Path, frames: &[(u32, u32)]) -> Result<Vec<u32>> {
+    if frames.len() > MAX_STEPS {
+        let problem = format!("has {} frames; the limit is {MAX_STEPS}", frames.len());
+        return Err(Error::new(path, problem).advice("remove some"));
+    }
+    if frames.iter().any(|&(_, milliseconds)| milliseconds > 1_000_000) {
+        return Err(Error::new(path, "has a frame of over 1000 seconds").advice("shorten it"));
+    }
+    let mut ends: Vec<u32> = Vec::new();
+    let mut elapsed = 0.0;
+    for &(_, milliseconds) in frames.iter().filter(|_| frames.len() > 1) {
+        // Rounding the sum keeps the whole loop's length.
+        elapsed += f64::from(milliseconds) / 1000.0 * FRAMES_A_SECOND;
+        ends.push((elapsed.round() as u32).max(ends.last().map_or(1, |end| end + 1)));
+    }
+    Ok(ends)
 }

@@ -13,11 +13,12 @@ use crate::tiles::Cell;
 pub fn users(
     metatiles: &[Metatile],
     patch_count: usize,
-    layers: &[Layer],
+    rooms: &[&mut [Layer]],
     names: &[(String, u16)],
 ) -> Vec<u8> {
     let mut of_metatile = vec![0; metatiles.len()];
-    for (number, layer) in layers.iter().enumerate().filter(|(_, layer)| layer.drawn) {
+    let layers = rooms.iter().flat_map(|layers| layers.iter().enumerate());
+    for (number, layer) in layers.filter(|(_, layer)| layer.drawn) {
         for cell in &layer.cells {
             of_metatile[usize::from(cell & INDEX)] |= 1 << number;
         }
@@ -34,14 +35,15 @@ pub fn users(
     of_patch
 }
 
-/// The entries and the terrain of each metatile, with `layers` and `names` renumbered to match.
+/// The entries and the terrain of each metatile, with `rooms` and `names` renumbered to match.
 /// Layers with different sets of tiles need different entries for one picture.
 pub fn build(
     path: &Path,
     metatiles: &[Metatile],
     sets: &[Set],
-    layers: &mut [Layer],
+    rooms: &mut [&mut [Layer]],
     names: &mut [(String, u16)],
+    names_first: bool,
 ) -> Result<Vec<(Vec<u16>, u32)>> {
     let mut table = Interner::new((vec![0; metatiles[0].0.len()], 0));
     let mut numbers = vec![vec![None; metatiles.len()]; sets.len()];
@@ -57,12 +59,14 @@ pub fn build(
         });
         *cell = *cell & !INDEX | *new;
     };
-    for (number, layer) in layers.iter_mut().enumerate() {
+    let (early, late) = names.split_at_mut(if names_first { names.len() } else { 0 });
+    early.iter_mut().for_each(|(_, cell)| renumber(0, cell));
+    for (number, layer) in rooms.iter_mut().flat_map(|layers| layers.iter_mut().enumerate()) {
         let set = sets.iter().position(|set| set.layers >> number & 1 != 0).unwrap_or(0);
         layer.tiles = (set != 0).then(|| sets[set].tiles.words());
         layer.cells.iter_mut().for_each(|cell| renumber(set, cell));
     }
-    names.iter_mut().for_each(|(_, cell)| renumber(0, cell));
+    late.iter_mut().for_each(|(_, cell)| renumber(0, cell));
     check_count(path, table.values.len())?;
     Ok(table.values)
 }

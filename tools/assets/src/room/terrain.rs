@@ -5,8 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::intern::Interner;
-use super::tiled::tileset::is_empty;
-use super::tiled::{Map, TileLayer};
+use super::map::{Map, MapLayer, is_empty};
 use super::{Collision, Properties, Terrain, Value};
 use crate::{Error, Files};
 
@@ -98,7 +97,7 @@ impl Terrains {
         files: &mut Files,
         path: &Path,
         map: &Map,
-        layers: &[&TileLayer],
+        layers: &[&MapLayer],
     ) -> Vec<u32> {
         let mut grid = vec![0; map.size[0] * map.size[1]];
         for layer in layers {

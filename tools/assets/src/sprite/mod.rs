@@ -16,7 +16,7 @@ use crate::tiles::{self, tile_at, to_words};
 use crate::{Error, Files, Result};
 
 /// The VRAM for sprite tiles.
-const SPRITE_VRAM: usize = 32 * 1024;
+pub(crate) const SPRITE_VRAM: usize = 32 * 1024;
 const MAX_PARTS: usize = 128;
 const MAX_PICTURES: usize = 4096;
 const MAX_SIDE: usize = 1024;
@@ -236,7 +236,12 @@ fn layout(
 }
 
 /// The parts of the picture at `corner`, and the indices of their tiles.
-fn cut_picture(sheet: &Sheet, corner: Size, size: Size, indexer: &Indexer) -> (Vec<Part>, Vec<u8>) {
+pub(crate) fn cut_picture(
+    sheet: &Sheet,
+    corner: Size,
+    size: Size,
+    indexer: &Indexer,
+) -> (Vec<Part>, Vec<u8>) {
     let pixel = |x, y| sheet.pixel(corner.0 + x, corner.1 + y);
     let (mut parts, mut indices) = (Vec::new(), Vec::new());
     for piece in cut::cut(size.0, size.1, |x, y| pixel(x, y) != CLEAR) {

@@ -43,7 +43,7 @@ fn convert(files: &mut Files, args: &Args) -> Result<Preview> {
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, &args.art)?,
         "wav" => audio::sound(files, &args.file, &args.audio)?,
         "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
-        "tmx" | "tmj" | "json" | "xml" => room::preview(files, args)?,
+        "tmx" | "tmj" | "json" | "xml" | "world" => room::preview(files, args)?,
         _ => art::preview(files, &args.file, &args.art, &args.font)?,
     })
 }

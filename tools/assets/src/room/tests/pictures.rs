@@ -170,8 +170,8 @@ fn five_layers_fit_once_a_group_is_merged() {
         "",
         &format!("{SHEET}{a}<group name='Trees'>{b}<group>{c}</group></group>{d}{e}"),
     );
-    let problem = " has 5 visible tile layers; the console has 4 backgrounds: put some in a group";
-    project.refuses(&text, &format!(r#"{problem}, and name it in the option `merge = "Trees"`"#));
+    let problem = " has 5 visible layers; the console has 4 backgrounds: make one of several";
+    project.refuses(&text, &format!(r#"{problem} with the option `merge = "Trees"`"#));
 
     assert_eq!(project.room(&edit(&text, "\n5\n", "0")).layers.len(), 4);
     project.warned(&["layer L5 is empty"]);
@@ -190,9 +190,9 @@ fn five_layers_fit_once_a_group_is_merged() {
         ", layer Trees merges layers whose parallax",
     );
     project.options.affine = true;
-    project.refuses(&text, " has 4 visible tile layers; the console has 2 affine backgrounds");
+    project.refuses(&text, " has 4 visible layers; the console has 2 affine backgrounds");
     project.options.merge = vec!["Tres".into()];
-    project.refuses(&text, r#" has no group of tile layers called "Tres""#);
+    project.refuses(&text, r#" has no layer or group of layers called "Tres""#);
 }
 
 #[test]

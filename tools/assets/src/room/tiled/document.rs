@@ -13,8 +13,23 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads a "map", a "tileset" or a "template".
+    /// Reads a "map", a "tileset", a "template" or a "world".
     pub fn load(files: &mut Files, path: &Path, kind: &str) -> Result<Self> {
+        let document = Self::parse(files, path, kind)?;
+        // Old versions of Tiled leave the type out.
+        match document.root().text("type") {
+            found if found == kind || found.is_empty() && document.root.is_object() => Ok(document),
+            "" => Err(Error::unreadable(path, &format!("Tiled {kind}"), "it has no fields")),
+            "world" if kind == "map" => {
+                Err(Error::new(path, "is a world of maps").advice("use `include_world!`"))
+            }
+            found => Err(Error::new(path, format!("holds a {found:?}, not a Tiled {kind}"))
+                .advice("check the path")),
+        }
+    }
+
+    /// Reads a file that need not say that it is of this `kind`.
+    pub fn parse(files: &mut Files, path: &Path, kind: &str) -> Result<Self> {
         let bytes = files.read(path)?;
         let unreadable = |cause: String| Error::unreadable(path, &format!("Tiled {kind}"), cause);
         let text = str::from_utf8(&bytes).map_err(|_| unreadable("it is not UTF-8 text".into()))?;
@@ -24,29 +39,12 @@ impl Document {
             false if text.is_empty() => Err("it is empty".into()),
             false => serde_json::from_str(text).map_err(|error| error.to_string()),
         };
-        let document = Self { path: path.into(), root: root.map_err(unreadable)? };
-        // Old versions of Tiled leave the type out.
-        match document.root().text("type") {
-            found if found == kind || found.is_empty() && document.root.is_object() => Ok(document),
-            "" => Err(unreadable("it has no fields".into())),
-            found => Err(Error::new(path, format!("holds a {found:?}, not a Tiled {kind}"))
-                .advice("check the path")),
-        }
+        Ok(Self { path: path.into(), root: root.map_err(unreadable)? })
     }
 
     pub fn root(&self) -> Node<'_> {
         Node { value: &self.root, file: &self.path }
     }
-}
-
-/// Refuses a `kind` of file that `owner` names and that is not there.
-pub fn check_present(owner: &Path, kind: &str, path: &Path) -> Result<()> {
-    if path.exists() {
-        return Ok(());
-    }
-    let name = owner.parent().and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path);
-    let problem = format!("needs the {kind} {}, which is missing", name.display());
-    Err(Error::new(owner, problem).advice("put it there, or find it again in Tiled"))
 }
 
 /// A part of a [`Document`]. Numbers and truth values may be text, as they are in XML.

@@ -2,12 +2,9 @@
 
 use super::cells;
 use super::document::Node;
+use crate::room::map::{self, MAX_TOTAL_CELLS};
 use crate::{Error, Result};
 
-/// In one layer: 2048×2048.
-const MAX_CELLS: u64 = 1 << 22;
-/// In all layers together, which would fill a cartridge.
-const MAX_TOTAL_CELLS: u64 = 1 << 24;
 /// Tiled measures an infinite map in squares of this many cells.
 const CHUNK: i64 = 16;
 
@@ -31,6 +28,15 @@ impl<'a> Leaf<'a> {
 
     pub fn kind(&self) -> &'a str {
         self.node.text("type")
+    }
+
+    /// Whether it is a layer of tiles or of an image.
+    pub fn has_pixels(&self) -> bool {
+        matches!(self.kind(), "tilelayer" | "imagelayer")
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.visible && self.opacity > 0.0
     }
 
     /// Says that `error` is in this layer.
@@ -106,16 +112,8 @@ impl Chunk {
     }
 }
 
-fn check_size(map: Node, [width, height]: [u64; 2], layers: usize) -> Result<()> {
-    let cells = width.saturating_mul(height);
-    let problem = if cells > MAX_CELLS {
-        format!("is {width}×{height} cells; the limit is as many as 2048×2048")
-    } else if cells * layers as u64 > MAX_TOTAL_CELLS {
-        format!("has {layers} layers of {cells} cells; the limit is {MAX_TOTAL_CELLS} in all")
-    } else {
-        return Ok(());
-    };
-    Err(Error::new(map.file, problem).advice("split it"))
+fn check_size(owner: Node, size: [u64; 2], layers: usize) -> Result<()> {
+    map::check_size(owner.file, size, layers, "split it")
 }
 
 /// `spare` counts down the cells that may still be unpacked.

@@ -1,34 +1,45 @@
-//! Objects, with what their templates and tiles give them.
+//! Objects, with what their classes, templates and tiles give them.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::document::{Document, Node, check_present};
+use super::document::{Document, Node};
 use super::layers::Leaf;
-use super::properties::Reader;
-use super::tileset::{FLIP_X, FLIP_Y, Tilesets};
-use crate::room::{Object, Properties, Shape, weight};
+use super::properties::{Overrides, Reader, apply};
+use super::tileset;
+use crate::room::map::{
+    FLIP_X, FLIP_Y, Link, MapObject, ObjectTile, Pose, Tilesets, check_present, round,
+};
+use crate::room::{Object, Properties, Shape, Value, weight};
 use crate::{Error, Result};
 
-pub const MAX_OBJECTS: usize = 16_384;
 /// Of all objects together. A template multiplies what it holds.
 const MAX_MIB: usize = 16;
+/// The property that names a map even without its file's ending.
+const DOOR: &str = "map";
 
 struct Template {
     document: Document,
     tilesets: Tilesets,
-    properties: Properties,
+    overrides: Overrides,
 }
 
 impl Template {
-    fn load(reader: &mut Reader, path: &std::path::Path) -> Result<Self> {
+    fn load(reader: &mut Reader, path: &Path) -> Result<Self> {
         let document = Document::load(reader.files, path, "template")?;
         let root = document.root();
         let object = root.get("object").ok_or_else(|| root.damaged("has no object".into()))?;
-        let tilesets = Tilesets::load(reader, root.get("tileset").into_iter())?;
-        Ok(Self { properties: reader.properties(object, "")?, tilesets, document })
+        let tilesets = tileset::load_all(reader, root.get("tileset").into_iter())?;
+        Ok(Self { overrides: reader.overrides(object, "")?, tilesets, document })
     }
+}
+
+/// An object in a map's file, and the template that fills in what it leaves out.
+#[derive(Clone, Copy)]
+struct Instance<'a> {
+    node: Node<'a>,
+    template: Option<&'a Template>,
 }
 
 /// The objects of `leaves`, in a room whose corner is the map's pixel `origin`.
@@ -37,10 +48,13 @@ pub fn read(
     leaves: &[Leaf],
     tilesets: &Tilesets,
     origin: [f64; 2],
-) -> Result<Vec<Object>> {
+) -> Result<Vec<MapObject>> {
     let mut templates: HashMap<PathBuf, Template> = HashMap::new();
-    let (mut objects, mut bytes) = (Vec::new(), 0);
-    for leaf in leaves {
+    let mut objects = Vec::new();
+    let mut bytes = 0;
+    for (number, leaf) in leaves.iter().enumerate() {
+        let layers_behind = leaves[..number].iter().filter(|leaf| leaf.has_pixels()).count();
+        let shift = [0, 1].map(|axis| leaf.offset[axis] - origin[axis]);
         for node in leaf.node.list("objects") {
             let template = match node.path("template").map(|path| templates.entry(path)) {
                 Some(Entry::Occupied(entry)) => Some(&*entry.into_mut()),
@@ -51,90 +65,149 @@ pub fn read(
                 }
                 None => None,
             };
+            let instance = Instance { node, template };
             let place = format!("layer {}, object {}", leaf.name(), node.count("id")?.unwrap_or(0));
-            let own = reader.properties(node, &place)?;
-            let shift = [0, 1].map(|axis| leaf.offset[axis] - origin[axis]);
-            let mut object = object(node, template, tilesets, shift).map_err(|e| e.at(&place))?;
-            object.properties.extend(own);
-            object.layer = leaf.name().into();
-            let is_scenery = object.name.is_empty() && object.class.is_empty() && leaf.visible;
-            if is_scenery && matches!(object.shape, Shape::Tile { .. }) {
-                let warning =
-                    Error::new(node.file, "has tile objects, which are data and not drawn");
-                reader.files.warn(leaf.locate(warning).advice("paint scenery on a tile layer"));
-            }
+            let at = |error: Error| error.at(&place);
+            let tile = instance.tile(tilesets).map_err(at)?;
+            let pose = instance.pose(tile.as_ref(), shift).map_err(at)?;
+            let class = instance.class(tile.as_ref());
+            let object = Object {
+                name: instance.owner("name").text("name").into(),
+                layer: leaf.name().into(),
+                area: [pose.corner[0], pose.corner[1], pose.size[0], pose.size[1]].map(round),
+                rotation: (pose.degrees.rem_euclid(360.0) / 360.0 * 65536.0).round() as u32 as u16,
+                shape: instance.shape(&pose).map_err(at)?,
+                properties: instance.properties(reader, &class, tile.as_ref(), &place)?,
+                class,
+            };
             bytes += weight(&object.properties) + object.weight();
             if bytes > MAX_MIB << 20 {
                 let problem = format!("has over {MAX_MIB} MiB of objects");
                 return Err(Error::new(node.file, problem).advice("split it"));
             }
-            objects.push(object);
+            let is_shown = instance.owner("visible").flag("visible", true).map_err(at)?;
+            let by_height = leaf.node.text("draworder") != "index";
+            objects.push(MapObject {
+                visible: is_shown && leaf.is_shown(),
+                links: links(reader, node.file, &object.properties),
+                order: (number, if by_height { round(pose.pivot[1]) } else { 0 }),
+                object,
+                place,
+                pose,
+                tile,
+                layers_behind,
+            });
         }
     }
     Ok(objects)
 }
 
-fn object(
-    node: Node,
-    template: Option<&Template>,
-    tilesets: &Tilesets,
-    shift: [f64; 2],
-) -> Result<Object> {
-    let base = template.and_then(|template| template.document.root().get("object"));
-    let owner = |key: &str| base.filter(|_| node.get(key).is_none()).unwrap_or(node);
-    let gid = owner("gid").count("gid")?.filter(|&gid| gid != 0);
-    let tilesets = template.filter(|_| node.get("gid").is_none()).map_or(tilesets, |t| &t.tilesets);
-    let (found, tile) =
-        (gid.and_then(|gid| tilesets.find(gid)), gid.and_then(|gid| tilesets.tile(gid)));
-
-    let mut size = [owner("width").number("width", 0.0)?, owner("height").number("height", 0.0)?];
-    let position = node.pair("", 0.0)?;
-    let position = [0, 1].map(|axis| position[axis] + shift[axis]);
-    let mut corner = position;
-    if let Some((tileset, _)) = found {
-        let natural = tile.and_then(|tile| tile.picture_size).unwrap_or(tileset.tile_size);
-        size = [0, 1].map(|axis| if size[axis] == 0.0 { natural[axis] as f64 } else { size[axis] });
-        corner = [0, 1].map(|axis| position[axis] - size[axis] * tileset.anchor[axis]);
+impl<'a> Instance<'a> {
+    fn base(self) -> Option<Node<'a>> {
+        self.template.and_then(|template| template.document.root().get("object"))
     }
 
-    let degrees = owner("rotation").number("rotation", 0.0)?;
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    let points = |key: &str| {
-        let point = |point: Node| {
-            let [x, y] = point.pair("", 0.0)?;
-            Ok([position[0] + x * cos - y * sin, position[1] + x * sin + y * cos].map(round))
-        };
-        owner(key).list(key).map(point).collect::<Result<Vec<_>>>()
-    };
-    let has = |key: &str| owner(key).get(key).is_some_and(|shape| shape.value != false);
-    let shape = match gid {
-        Some(gid) => Shape::Tile { flip_x: gid & FLIP_X != 0, flip_y: gid & FLIP_Y != 0 },
-        None if has("ellipse") => Shape::Ellipse,
-        None if has("capsule") => Shape::Capsule,
-        None if has("point") => Shape::Point,
-        None if has("polygon") => Shape::Polygon(points("polygon")?),
-        None if has("polyline") => Shape::Polyline(points("polyline")?),
-        None => match owner("text").get("text") {
-            Some(text) => Shape::Text(text.text("text").into()),
-            None => Shape::Rectangle,
-        },
-    };
+    /// The object if it has `key`, else its template.
+    fn owner(self, key: &str) -> Node<'a> {
+        self.base().filter(|_| self.node.get(key).is_none()).unwrap_or(self.node)
+    }
 
-    let classes = [Some(node.class()), base.map(Node::class), tile.map(|tile| &tile.class[..])];
-    let mut properties = tile.map(|tile| tile.properties.clone()).unwrap_or_default();
-    properties.extend(template.iter().flat_map(|template| template.properties.clone()));
-    Ok(Object {
-        name: owner("name").text("name").into(),
-        class: classes.into_iter().flatten().find(|class| !class.is_empty()).unwrap_or("").into(),
-        layer: String::new(),
-        area: [corner[0], corner[1], size[0], size[1]].map(round),
-        rotation: (degrees.rem_euclid(360.0) / 360.0 * 65536.0).round() as u32 as u16,
-        shape,
-        properties,
-    })
+    fn gid(self) -> Result<Option<u32>> {
+        Ok(self.owner("gid").count("gid")?.filter(|&gid| gid != 0))
+    }
+
+    fn tile(self, of_map: &Tilesets) -> Result<Option<ObjectTile>> {
+        let template = self.template.filter(|_| self.node.get("gid").is_none());
+        let tilesets = template.map_or(of_map, |template| &template.tilesets);
+        Ok(self.gid()?.and_then(|gid| {
+            let (tileset, id) = tilesets.find(gid)?;
+            let flips = [gid & FLIP_X != 0, gid & FLIP_Y != 0];
+            Some(ObjectTile { tileset: tileset.clone(), id, flips })
+        }))
+    }
+
+    fn class(self, tile: Option<&ObjectTile>) -> String {
+        let tile = tile.and_then(|tile| tile.tileset.tiles.get(&tile.id));
+        let of_tile = tile.map(|tile| &tile.class[..]);
+        let classes = [Some(self.node.class()), self.base().map(Node::class), of_tile];
+        classes.into_iter().flatten().find(|class| !class.is_empty()).unwrap_or("").into()
+    }
+
+    /// Its class's, under its tile's, under its template's, under its own.
+    fn properties(
+        self,
+        reader: &mut Reader,
+        class: &str,
+        tile: Option<&ObjectTile>,
+        place: &str,
+    ) -> Result<Properties> {
+        let mut properties = reader.defaults(class, "object")?;
+        let key = tile.map(|it| (it.tileset.file.clone(), it.tileset.name.clone(), it.id));
+        let of_tile = key.and_then(|key| reader.tile_overrides.get(&key));
+        for overrides in of_tile.into_iter().chain(self.template.map(|it| &it.overrides)) {
+            apply(&mut properties, overrides.clone());
+        }
+        apply(&mut properties, reader.overrides(self.node, place)?);
+        Ok(properties)
+    }
+
+    fn pose(self, tile: Option<&ObjectTile>, shift: [f64; 2]) -> Result<Pose> {
+        let number = |key| self.owner(key).number(key, 0.0);
+        let position = self.node.pair("", 0.0)?;
+        let pivot = [0, 1].map(|axis| position[axis] + shift[axis]);
+        let mut size = [number("width")?, number("height")?];
+        let mut corner = pivot;
+        if let Some(tile @ ObjectTile { tileset, id, .. }) = tile {
+            let own = tileset.size_of(*id);
+            size = [0, 1].map(|axis| if size[axis] == 0.0 { own[axis] as f64 } else { size[axis] });
+            let scale = tile.scale(own, size);
+            corner = [0, 1].map(|axis| {
+                let offset = tileset.offset[axis] as f64 * scale[axis];
+                pivot[axis] - size[axis] * tileset.anchor[axis] + offset
+            });
+        }
+        Ok(Pose { corner, size, pivot, degrees: number("rotation")? })
+    }
+
+    fn shape(self, pose: &Pose) -> Result<Shape> {
+        const KINDS: [&str; 6] = ["ellipse", "capsule", "point", "polygon", "polyline", "text"];
+        let kind_of = |node: Node<'a>| {
+            let has = |kind: &&str| node.get(kind).is_some_and(|shape| shape.value != false);
+            KINDS.into_iter().find(has).map(|kind| (kind, node))
+        };
+        let points = |node: Node, kind| {
+            let point = |point: Node| Ok(pose.place(point.pair("", 0.0)?).map(round));
+            node.list(kind).map(point).collect::<Result<Vec<_>>>()
+        };
+        if let Some(gid) = self.gid()? {
+            return Ok(Shape::Tile { flip_x: gid & FLIP_X != 0, flip_y: gid & FLIP_Y != 0 });
+        }
+        Ok(match kind_of(self.node).or_else(|| kind_of(self.base()?)) {
+            Some(("ellipse", _)) => Shape::Ellipse,
+            Some(("capsule", _)) => Shape::Capsule,
+            Some(("point", _)) => Shape::Point,
+            Some(("polygon", node)) => Shape::Polygon(points(node, "polygon")?),
+            Some(("polyline", node)) => Shape::Polyline(points(node, "polyline")?),
+            Some((text, node)) => Shape::Text(node.with(&node.value[text]).text("text").into()),
+            None => Shape::Rectangle,
+        })
+    }
 }
 
-/// Halves go up on both sides of zero, as they do when Tiled draws.
-pub fn round(pixels: f64) -> i32 {
-    (pixels + 0.5).floor() as i32
+/// The maps that the properties of an object in the map at `map` name, [`DOOR`] first.
+fn links(reader: &Reader, map: &Path, properties: &Properties) -> Vec<Link> {
+    let door = properties.iter().filter(|(name, _)| *name == DOOR);
+    let others = properties.iter().filter(|(name, _)| *name != DOOR);
+    let link = |(name, value): (&String, &Value)| {
+        let Value::Text(text) = value else { return None };
+        if let Some(path) = reader.map_files.get(text) {
+            return Some(Link { text: text.clone(), path: path.clone(), is_name: false });
+        }
+        let mut path = map.with_file_name(text.replace('\\', "/"));
+        if path.extension() != map.extension() {
+            path.add_extension(map.extension().unwrap_or_default());
+        }
+        (name == DOOR && !text.is_empty()).then(|| Link { text: text.clone(), path, is_name: true })
+    };
+    door.chain(others).filter_map(link).collect()
 }

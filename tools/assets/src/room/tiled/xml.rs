@@ -98,7 +98,7 @@ impl Element {
                 child.set("type", if tag == "layer" { "tilelayer" } else { &tag });
                 self.push("layers", child.fields);
             }
-            (_, "tileset" | "tile" | "object" | "chunk" | "frame") => {
+            (_, "tileset" | "tile" | "object" | "chunk" | "frame" | "objecttype") => {
                 self.push(&(tag + "s"), child.fields)
             }
             (_, "property") => self.push("properties", child.fields),
