@@ -78,7 +78,7 @@ pub use peripherals::Gba;
 pub use rt::error::Error;
 pub use vblank_macros::{
     entry, ewram, include_background, include_bitmap, include_colors, include_font, include_music,
-    include_room, include_sound, include_sprite, iwram, test,
+    include_room, include_sound, include_sprite, include_world, iwram, test,
 };
 
 /// The same few cases on every run, so that a property test is quick and never flaky.

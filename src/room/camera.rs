@@ -1,5 +1,7 @@
 //! Which part of a room is on screen.
 
+use core::num::NonZeroU8;
+
 use crate::math::{Rect, Vec2, vec2};
 use crate::video::{HEIGHT, WIDTH};
 
@@ -11,6 +13,8 @@ pub struct Camera {
     y: Axis,
     lag: u32,
     shake: Shake,
+    /// While it slides, the pixels that it moves in a frame.
+    slide: Option<NonZeroU8>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,13 +47,26 @@ impl Axis {
         let room = len.saturating_sub(screen);
         self.min = start.saturating_add(room.min(0) / 2);
         self.max = self.min.saturating_add(room.max(0));
-        self.position = self.clamp(self.position);
+    }
+
+    /// The nearest position within the bounds that has the target in the dead zone.
+    #[inline(always)]
+    fn goal(&self, centred: i32) -> i32 {
+        let near = self.position.max(centred.saturating_sub(self.slack));
+        let near = near.min(centred.saturating_add(self.slack));
+        self.clamp(near)
+    }
+
+    /// Moves by at most `speed`, and says whether it has arrived.
+    fn slide(&mut self, centred: i32, speed: i32) -> bool {
+        let goal = self.goal(centred);
+        self.position =
+            goal.max(self.position.saturating_sub(speed)).min(self.position.saturating_add(speed));
+        self.position == goal
     }
 
     fn follow(&mut self, centred: i32, lag: u32) {
-        let near = self.position.max(centred.saturating_sub(self.slack));
-        let near = near.min(centred.saturating_add(self.slack));
-        let distance = self.clamp(near) - self.position;
+        let distance = self.goal(centred) - self.position;
         // Rounding away from zero makes it arrive.
         self.position += if distance > 0 { -(-distance >> lag) } else { distance >> lag };
     }
@@ -68,7 +85,8 @@ impl Camera {
     #[must_use]
     pub fn new(size: Vec2<i32>) -> Self {
         let axis = Axis { position: 0, min: 0, max: 0, slack: 0 };
-        let mut camera = Self { x: axis.clone(), y: axis, lag: 0, shake: Shake::default() };
+        let mut camera =
+            Self { x: axis.clone(), y: axis, lag: 0, shake: Shake::default(), slide: None };
         camera.set_bounds(Rect::new(0, 0, size.x, size.y));
         camera
     }
@@ -77,6 +95,26 @@ impl Camera {
     pub fn set_bounds(&mut self, bounds: Rect<i32>) {
         self.x.set_bounds(bounds.x, bounds.width, WIDTH);
         self.y.set_bounds(bounds.y, bounds.height, HEIGHT);
+        self.move_by(vec2(0, 0));
+    }
+
+    /// As [`set_bounds`](Self::set_bounds), but the view does not jump: each call of
+    /// [`follow`](Self::follow) moves it by `speed` pixels until it has arrived. With 0 it jumps.
+    ///
+    /// A room scrolls most cheaply by up to 8 pixels a frame.
+    pub fn slide_to(&mut self, bounds: Rect<i32>, speed: u8) {
+        let start = vec2(self.x.position, self.y.position);
+        self.set_bounds(bounds);
+        self.slide = NonZeroU8::new(speed);
+        if self.is_sliding() {
+            Vec2 { x: self.x.position, y: self.y.position } = start;
+        }
+    }
+
+    /// Whether it is on its way after [`slide_to`](Self::slide_to). Any jump ends that.
+    #[must_use]
+    pub fn is_sliding(&self) -> bool {
+        self.slide.is_some()
     }
 
     /// Lets the target roam a box of `size` pixels, in the screen's middle, before the view moves.
@@ -92,8 +130,16 @@ impl Camera {
 
     /// Moves towards `target`, and moves any shake on. Call it once a frame.
     pub fn follow(&mut self, target: Vec2<i32>) {
-        self.x.follow(target.x.saturating_sub(WIDTH / 2), self.lag);
-        self.y.follow(target.y.saturating_sub(HEIGHT / 2), self.lag);
+        let centred = vec2(target.x.saturating_sub(WIDTH / 2), target.y.saturating_sub(HEIGHT / 2));
+        if let Some(speed) = self.slide {
+            let speed = speed.get().into();
+            if self.x.slide(centred.x, speed) & self.y.slide(centred.y, speed) {
+                self.slide = None;
+            }
+        } else {
+            self.x.follow(centred.x, self.lag);
+            self.y.follow(centred.y, self.lag);
+        }
         let shake = &mut self.shake;
         shake.reach = (shake.reach - shake.decay).max(0);
         shake.phase = if shake.phase + 1 < JOLTS.len() { shake.phase + 1 } else { 0 };
@@ -103,12 +149,14 @@ impl Camera {
     pub fn center_on(&mut self, target: Vec2<i32>) {
         self.x.position = self.x.clamp(target.x.saturating_sub(WIDTH / 2));
         self.y.position = self.y.clamp(target.y.saturating_sub(HEIGHT / 2));
+        self.slide = None;
     }
 
     /// Jumps by `pixels`, as far as the bounds allow: for a view that follows nothing.
     pub fn move_by(&mut self, pixels: Vec2<i32>) {
         self.x.position = self.x.clamp(self.x.position.saturating_add(pixels.x));
         self.y.position = self.y.clamp(self.y.position.saturating_add(pixels.y));
+        self.slide = None;
     }
 
     /// Shakes by up to `pixels`, dying down over `frames` calls of [`follow`](Self::follow).
@@ -122,7 +170,8 @@ impl Camera {
     #[inline]
     #[must_use]
     pub fn position(&self) -> Vec2<i32> {
-        if self.shake.reach == 0 {
+        // A shake would put a sliding view inside its bounds at once.
+        if self.shake.reach == 0 || self.is_sliding() {
             return vec2(self.x.position, self.y.position);
         }
         let ((x, y), pixels) = (JOLTS[self.shake.phase], (self.shake.reach + 255) >> 8);
@@ -177,6 +226,25 @@ mod tests {
         assert!(offsets.iter().all(|offset| offset.x.abs() <= 4 && offset.y.abs() <= 4));
         assert!(offsets[..20].iter().all(|&offset| offset != vec2(0, 0)));
         assert_eq!(offsets[20], vec2(0, 0));
+    }
+
+    #[test]
+    fn a_slide_goes_at_its_speed_to_where_following_would_have_it() {
+        let mut camera = Camera::new(vec2(240, 320));
+        camera.center_on(vec2(239, 110));
+        camera.shake(4, 100);
+        camera.slide_to(Rect::new(240, 0, 480, 160), 7);
+        for frame in 1..=35 {
+            assert!(camera.is_sliding());
+            camera.follow(vec2(245, 110));
+            if frame < 35 {
+                assert_eq!(camera.position(), vec2(7 * frame, (30 - 7 * frame).max(0)));
+            }
+        }
+        camera.shake(0, 0);
+        assert_eq!((camera.is_sliding(), camera.position()), (false, vec2(240, 0)));
+        camera.slide_to(Rect::new(0, 0, 240, 160), 0);
+        assert_eq!((camera.is_sliding(), camera.position()), (false, vec2(0, 0)));
     }
 
     proptest! {

@@ -1,8 +1,9 @@
 //! A room as it lies in ROM. `include_room!` builds one; a game can too.
 
-use super::object::same_text;
+use super::object::{find_object, same_text};
 use super::{Metatile, Metatiles, Object, Properties, Terrain, TileAnimation};
 use crate::math::{Fixed, Rect, Vec2, vec2};
+use crate::video::sprite::SpriteSheet;
 use crate::video::{Color, Priority, TileData};
 
 /// The longest side of a room in tiles: as far as an affine background's origin reaches.
@@ -88,6 +89,15 @@ impl RoomLayer {
 /// A room: tiles, colours, metatiles, layers of cells, and what the game needs to know about them.
 ///
 /// Keep it in a `static`, and show it with [`Room::load`](super::Room::load).
+///
+/// ```
+/// use vblank::prelude::*;
+///
+/// static CELLAR: RoomData = include_room!("tests/assets/rooms/cellar.tmx", merge = "Walls");
+///
+/// assert_eq!(CELLAR.size(), vec2(240, 160));
+/// assert_eq!(CELLAR.layer_index("Walls"), Some(0));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct RoomData {
     pub(super) metatiles: Metatiles,
@@ -107,6 +117,7 @@ pub struct RoomData {
     pub(super) animations: &'static [TileAnimation],
     names: &'static [(&'static str, Metatile)],
     objects: &'static [Object],
+    pub(super) object_sheets: &'static [SpriteSheet],
     properties: Properties,
 }
 
@@ -204,6 +215,7 @@ impl RoomData {
             animations: &[],
             names: &[],
             objects: &[],
+            object_sheets: &[],
             properties: Properties::new(&[]),
         }
     }
@@ -251,6 +263,12 @@ impl RoomData {
     #[must_use]
     pub const fn with_objects(self, objects: &'static [Object]) -> Self {
         Self { objects, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_object_sheets(self, object_sheets: &'static [SpriteSheet]) -> Self {
+        Self { object_sheets, ..self }
     }
 
     /// The same with properties of its own.
@@ -333,14 +351,7 @@ impl RoomData {
     /// The first object called `name`.
     #[must_use]
     pub const fn object(&self, name: &str) -> Option<&'static Object> {
-        let mut rest = self.objects;
-        while let [object, others @ ..] = rest {
-            if same_text(object.name, name) {
-                return Some(object);
-            }
-            rest = others;
-        }
-        None
+        find_object(self.objects, name)
     }
 
     /// The room's own properties.

@@ -98,7 +98,7 @@ impl<'a> Event<&'a Object> {
     }
 
     const fn meeting(object: &'a Object, heading: Heading) -> Self {
-        let area = object.area;
+        let area = object.bounds();
         match heading {
             Heading::Right => Self::at(area.x, object),
             Heading::Down => Self::at(area.y, object),

@@ -2,10 +2,22 @@
 //!
 //! Every look-up is a `const fn`, so in a constant a misspelt name is a compile error.
 
+use super::ObjectPicture;
 use crate::math::{Angle, Fixed, Rect, Vec2, vec2};
 use crate::video::Color;
 
 /// Something placed in a room that is no tile: a spawn, a trigger, a door, a path.
+///
+/// ```
+/// use vblank::prelude::*;
+/// use vblank::room::Object;
+///
+/// static CELLAR: RoomData = include_room!("tests/assets/rooms/cellar.tmx", merge = "Walls");
+/// const BAT: &Object = CELLAR.object("bat").unwrap();
+///
+/// assert_eq!(BAT.center(), vec2(100, 30));
+/// assert_eq!(BAT.properties.bool("awake"), Some(true));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Object {
@@ -16,28 +28,82 @@ pub struct Object {
     /// The name of its layer.
     pub layer: &'static str,
     /// Its place and size in pixels before any rotation, from its top left corner. A point, a
-    /// polygon and a polyline have no size.
+    /// polygon and a polyline have no size. [`bounds`](Self::bounds) gives it turned.
     pub area: Rect<i32>,
     /// How far it is turned.
     pub rotation: Angle,
+    /// False if it or its layer is hidden in Tiled.
+    pub visible: bool,
     /// Its shape.
     pub shape: Shape,
-    /// Its properties, with those of its template and its tile.
+    /// Its properties, with those of its template, its tile and its class.
     pub properties: Properties,
+    pub(super) details: Option<&'static ObjectDetails>,
+}
+
+/// What few objects have, kept apart so that the others stay small.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ObjectDetails {
+    /// How its bounds differ from its area, field by field.
+    pub turned: Rect<i32>,
+    pub hitboxes: &'static [Rect<i32>],
+    pub picture: Option<ObjectPicture>,
+    /// The index of a map in its world, and of an object in that map.
+    pub door: Option<(u16, Option<u16>)>,
 }
 
 impl Object {
     /// A rectangle with no name and no properties.
     #[must_use]
     pub const fn new(class: &'static str, area: Rect<i32>) -> Self {
-        let (rotation, shape, properties) = (Angle::ZERO, Shape::Rectangle, Properties::new(&[]));
-        Self { name: "", class, layer: "", area, rotation, shape, properties }
+        Self {
+            name: "",
+            class,
+            layer: "",
+            area,
+            rotation: Angle::ZERO,
+            visible: true,
+            shape: Shape::Rectangle,
+            properties: Properties::new(&[]),
+            details: None,
+        }
     }
 
-    /// The middle of its area.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_details(self, details: &'static ObjectDetails) -> Self {
+        Self { details: Some(details), ..self }
+    }
+
+    /// Where Tiled draws it: its area or, if it is turned there, the upright box around that.
+    #[must_use]
+    pub const fn bounds(&self) -> Rect<i32> {
+        let Some(ObjectDetails { turned, .. }) = self.details else { return self.area };
+        let Rect { x, y, width, height } = self.area;
+        Rect::new(
+            x.wrapping_add(turned.x),
+            y.wrapping_add(turned.y),
+            width.wrapping_add(turned.width),
+            height.wrapping_add(turned.height),
+        )
+    }
+
+    /// The middle of its [`bounds`](Self::bounds).
     #[must_use]
     pub const fn center(&self) -> Vec2<i32> {
-        vec2(self.area.x + self.area.width / 2, self.area.y + self.area.height / 2)
+        let Rect { x, y, width, height } = self.bounds();
+        vec2(x + width / 2, y + height / 2)
+    }
+
+    /// For a tile object, the box around each collision shape of its tile, in pixels of the room.
+    /// They are scaled, flipped and turned with it.
+    #[must_use]
+    pub const fn hitboxes(&self) -> &'static [Rect<i32>] {
+        match self.details {
+            Some(details) => details.hitboxes,
+            None => &[],
+        }
     }
 
     /// Whether its class is `class`: `==` for constants.
@@ -65,7 +131,7 @@ pub enum Shape {
     Polyline(&'static [Vec2<i32>]),
     /// A text.
     Text(&'static str),
-    /// A tile, placed freely. The room does not draw it: it stands for a sprite.
+    /// A tile, placed freely. The room does not draw it: see [`ObjectSprites`](super::ObjectSprites).
     Tile {
         /// Whether it is mirrored left to right.
         flip_x: bool,
@@ -150,6 +216,17 @@ impl Properties {
         /// The index, in the room's objects, of the one that `name` refers to.
         object: Object -> usize;
     }
+}
+
+pub(super) const fn find_object(objects: &'static [Object], name: &str) -> Option<&'static Object> {
+    let mut rest = objects;
+    while let [object, others @ ..] = rest {
+        if same_text(object.name, name) {
+            return Some(object);
+        }
+        rest = others;
+    }
+    None
 }
 
 pub(super) const fn same_text(a: &str, b: &str) -> bool {

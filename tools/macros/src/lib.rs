@@ -91,11 +91,28 @@ pub fn include_background(input: TokenStream) -> TokenStream {
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `merge = "group"`, `merge = ["a", "b"]` | Makes one layer of each of these groups |
+/// | `merge = "Group"`, `merge = "A+B"`, `merge = ["Group", "A+B"]` | Makes one layer of each of these groups or lists of layers |
 /// | `whole` | Keeps all of it in VRAM, so that raster effects can scroll it freely |
+/// | `images` | Makes backgrounds of its image layers |
+/// | `sprites` | Keeps the pictures of its tile objects, for `room::ObjectSprites` |
+/// | `project = "file"` | Takes classes from this Tiled project instead of the nearest |
 #[proc_macro]
 pub fn include_room(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Map, include::room::room)
+}
+
+/// Converts a Tiled `.world` file or a map, and every map that its doors lead to, to a `room::World`.
+///
+/// The maps of a `.world` file become one room, and rooms on one tileset share their tiles. It takes
+/// the options of [`include_room!`], for all maps, and these:
+///
+/// | Option | Effect |
+/// |---|---|
+/// | `with = "file"`, `with = ["a", "b"]` | Adds these maps and `.world` files |
+/// | `apart` | Makes each map a room of its own, instead of joining it with its neighbours |
+#[proc_macro]
+pub fn include_world(input: TokenStream) -> TokenStream {
+    include::expand(input, Purpose::Map, include::room::world)
 }
 
 /// Converts a PNG, BMP or Aseprite file to a `video::BitmapImage`, for modes 3 and 5.

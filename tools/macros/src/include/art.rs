@@ -6,7 +6,7 @@ use syn::Result;
 use vblank_assets::art::{Options, shared_palette};
 use vblank_assets::background::Background;
 use vblank_assets::bitmap::Bitmap;
-use vblank_assets::sprite::{Animation, Converted, Part, Picture, SheetOptions};
+use vblank_assets::sprite::{Animation, Converted, Part, Picture, SheetOptions, SpriteSheet};
 
 use super::Include;
 
@@ -69,15 +69,19 @@ pub fn sprite(include: &mut Include) -> Result<TokenStream> {
         }
         Ok(converted)
     })?;
+    Ok(sprite_sheet(include, &sheet, lz77))
+}
+
+pub(super) fn sprite_sheet(include: &mut Include, sheet: &SpriteSheet, lz77: bool) -> TokenStream {
     let tiles = include.tiles(sheet.palette.depth, &sheet.tiles, lz77);
     let colors = include.colors(&sheet.palette.colors);
     let (width, height) = (sheet.size.0 as u16, sheet.size.1 as u16);
     let pictures = sheet.pictures.iter().map(picture);
     let animations = sheet.animations.iter().map(animation);
-    Ok(quote! {
+    quote! {
         ::vblank::video::SpriteSheet::new(#width, #height, #tiles, #colors, const { &[#(#pictures),*] })
             .with_animations(const { &[#(#animations),*] })
-    })
+    }
 }
 
 fn picture(picture: &Picture) -> TokenStream {

@@ -97,6 +97,11 @@ impl Options {
         Ok(self.literals(name)?.iter().map(LitStr::value).collect())
     }
 
+    /// `name = "file"`, a path from the crate's root.
+    pub fn path(&mut self, name: &'static str) -> Result<Option<PathBuf>> {
+        self.value(name, "\"file\"", |value| Some(super::resolve(&string(value)?)))
+    }
+
     /// As [`strings`](Self::strings), each a path from the crate's root.
     pub fn paths(&mut self, name: &'static str) -> Result<Vec<PathBuf>> {
         Ok(self.literals(name)?.iter().map(super::resolve).collect())

@@ -1,27 +1,74 @@
-//! `include_room!`.
+//! `include_room!`, and the rooms of `include_world!`.
+
+mod objects;
+mod world;
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::Result;
-use vblank_assets::room::{
-    Animation, Layer, Object, Options, Properties, Room, Shape, Terrain, Value,
-};
+use vblank_assets::room::{Animation, Layer, Level, Options, Room, Settings, Terrain};
 
 use super::Include;
+use objects::{object, properties};
+pub use world::world;
 
-pub fn room(include: &mut Include) -> Result<TokenStream> {
+/// The options that both macros take, and whether to compress.
+fn settings(include: &mut Include) -> Result<(Settings, bool)> {
     let (art, lz77) = super::art::options(include)?;
     let given = &mut include.options;
-    let (affine, whole) = (given.flag("affine")?, given.flag("whole")?);
-    let options = Options { art, affine, whole, merge: given.strings("merge")? };
-    let room = include.convert(|files, path| Room::convert(files, path, &options))?;
+    let mut settings = Settings::default();
+    settings.options = Options {
+        art,
+        affine: given.flag("affine")?,
+        whole: given.flag("whole")?,
+        merge: given.strings("merge")?,
+    };
+    settings.images = given.flag("images")?;
+    settings.sprites = given.flag("sprites")?;
+    settings.project = given.path("project")?;
+    Ok((settings, lz77))
+}
 
+pub fn room(include: &mut Include) -> Result<TokenStream> {
+    let (settings, lz77) = settings(include)?;
+    let level = include.convert(|files, path| Level::convert(files, path, &settings))?;
+    let tileset = tileset(include, &level, lz77);
+    let data = data(include, &level, &settings, lz77);
+    Ok(quote!({
+        use ::vblank::{math, room, video};
+        #tileset
+        #data
+    }))
+}
+
+/// The constants that rooms on one tileset share.
+fn tileset(include: &mut Include, Level { room, .. }: &Level, lz77: bool) -> TokenStream {
     let tiles = include.tiles(room.palette.depth, &room.tiles, lz77);
     let colors = include.colors(&room.palette.colors);
     // As words, which the loader reads two entries at a time.
     let entries = include.words(&vblank_assets::tiles::to_words(&room.metatiles, 16));
-    let (entry_count, width) = (room.metatiles.len(), room.size[0]);
+    let entry_count = room.metatiles.len();
     let metatile_size = point(room.metatile_size.map(|side| side as i32));
+    let animations: Vec<_> = room.animations.iter().map(|it| animation(include, it)).collect();
+    let terrain = terrain(room);
+    let names =
+        room.names.iter().map(|(name, bits)| quote!((#name, room::Metatile::from_bits(#bits))));
+    quote! {
+        const TILES: video::TileData = #tiles;
+        const COLORS: &[video::Color] = #colors;
+        const METATILES: room::Metatiles = room::Metatiles::new(#metatile_size, unsafe {
+            ::core::slice::from_raw_parts(#entries.as_ptr().cast(), #entry_count)
+        });
+        const TERRAIN: &[::core::option::Option<&room::Terrain>] = #terrain;
+        const ANIMATIONS: &[room::TileAnimation] = &[#(#animations),*];
+        const NAMES: &[(&str, room::Metatile)] = &[#(#names),*];
+    }
+}
+
+/// A `RoomData`, which uses the constants of its [`tileset`].
+fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -> TokenStream {
+    let room = &level.room;
+    let width = room.size[0];
     let layers = room.layers.iter().map(|it| {
         let own = it.tiles.as_ref().map(|words| include.tiles(room.palette.depth, words, lz77));
         layer(include, it, own)
@@ -29,34 +76,28 @@ pub fn room(include: &mut Include) -> Result<TokenStream> {
     let layers: Vec<_> = layers.collect();
     let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
         || room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
-    let animations: Vec<_> = room.animations.iter().map(|it| animation(include, it)).collect();
-    let terrain = terrain(&room);
-    let names =
-        room.names.iter().map(|(name, bits)| quote!((#name, room::Metatile::from_bits(#bits))));
-    let (objects, properties) = (room.objects.iter().map(object), properties(&room.properties));
+    let objects = room.objects.iter().zip(&level.details).map(|(it, more)| object(it, more));
+    let sheets = level.sheets.iter().map(|sheet| super::art::sprite_sheet(include, sheet, lz77));
+    let properties = properties(&room.properties);
     let backdrop = room.backdrop.map(|color| quote!(.with_backdrop(video::Color(#color))));
-    let (affine, whole) = (affine.then(|| quote!(.affine())), whole.then(|| quote!(.whole())));
-    Ok(quote!({
-        use ::vblank::{math, room, video};
-        const METATILES: room::Metatiles = room::Metatiles::new(#metatile_size, unsafe {
-            ::core::slice::from_raw_parts(#entries.as_ptr().cast(), #entry_count)
-        });
+    let affine = settings.options.affine.then(|| quote!(.affine()));
+    let whole = settings.options.whole.then(|| quote!(.whole()));
+    quote!({
         const LAYERS: &[room::RoomLayer] = &[#(#layers),*];
-        const ANIMATIONS: &[room::TileAnimation] = &[#(#animations),*];
-        const NAMES: &[(&str, room::Metatile)] = &[#(#names),*];
         const OBJECTS: &[room::Object] = &[#(#objects),*];
+        const SHEETS: &[video::SpriteSheet] = &[#(#sheets),*];
         const PROPERTIES: room::Properties = #properties;
-        let (tiles, colors) = (#tiles, #colors);
         let data = unsafe {
-            room::RoomData::with_checked_cells(tiles, colors, METATILES, #width, LAYERS, #flipped)
+            room::RoomData::with_checked_cells(TILES, COLORS, METATILES, #width, LAYERS, #flipped)
         };
-        data.with_terrain(#terrain)
+        data.with_terrain(TERRAIN)
             .with_animations(ANIMATIONS)
             .with_names(NAMES)
             .with_objects(OBJECTS)
+            .with_object_sheets(SHEETS)
             .with_properties(PROPERTIES)
             #backdrop #affine #whole
-    }))
+    })
 }
 
 fn point([x, y]: [i32; 2]) -> TokenStream {
@@ -117,67 +158,4 @@ fn option(value: Option<TokenStream>) -> TokenStream {
         quote!(::core::option::Option::None),
         |it| quote!(::core::option::Option::Some(#it)),
     )
-}
-
-fn object(object: &Object) -> TokenStream {
-    let Object { name, class, layer, area: [x, y, width, height], rotation, .. } = object;
-    let points = |points: &[[i32; 2]]| points.iter().copied().map(point).collect::<Vec<_>>();
-    let shape = match &object.shape {
-        Shape::Rectangle => quote!(Rectangle),
-        Shape::Ellipse => quote!(Ellipse),
-        Shape::Capsule => quote!(Capsule),
-        Shape::Point => quote!(Point),
-        Shape::Polygon(corners) => {
-            let corners = points(corners);
-            quote!(Polygon(&[#(#corners),*]))
-        }
-        Shape::Polyline(corners) => {
-            let corners = points(corners);
-            quote!(Polyline(&[#(#corners),*]))
-        }
-        Shape::Text(text) => quote!(Text(#text)),
-        Shape::Tile { flip_x, flip_y } => quote!(Tile { flip_x: #flip_x, flip_y: #flip_y }),
-    };
-    let properties = properties(&object.properties);
-    // A constant each: the compiler's time grows faster than the length of one.
-    quote!({
-        const OBJECT: room::Object = {
-            let mut it = room::Object::new(#class, math::Rect::new(#x, #y, #width, #height));
-            it.name = #name;
-            it.layer = #layer;
-            it.rotation = math::Angle::from_bits(#rotation);
-            it.shape = room::Shape::#shape;
-            it.properties = #properties;
-            it
-        };
-        OBJECT
-    })
-}
-
-fn properties(properties: &Properties) -> TokenStream {
-    if properties.is_empty() {
-        return quote!(room::Properties::new(&[]));
-    }
-    let (names, values) = (properties.keys(), properties.values().map(value));
-    quote!(room::Properties::new(const { &[#((#names, #values)),*] }))
-}
-
-fn value(value: &Value) -> TokenStream {
-    let variant = match value {
-        Value::Bool(value) => quote!(Bool(#value)),
-        Value::Int(value) => quote!(Int(#value)),
-        Value::Fixed(bits) => quote!(Fixed(math::Fixed::from_bits(#bits))),
-        Value::Text(text) => quote!(Text(#text)),
-        Value::Color(bits) => quote!(Color(video::Color(#bits))),
-        Value::Object(index) => quote!(Object(#index)),
-        Value::Class(members) => {
-            let members = properties(members);
-            quote!(Class(#members))
-        }
-        Value::List(items) => {
-            let items = items.iter().map(self::value);
-            quote!(List(const { &[#(#items),*] }))
-        }
-    };
-    quote!(room::Value::#variant)
 }
