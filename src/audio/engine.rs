@@ -8,26 +8,11 @@ use core::ops::Range;
 use vblank_playback::{MAX_TRACKS, Voice};
 
 use super::channels::{Channel, Channels, MAX_CHANNELS};
+use super::kernel::mix;
 use super::{Mixer, Rate, fifo};
 use crate::hw::{barrier, mmio};
 use crate::rt::State;
 use crate::rt::irq::Atomic;
-
-#[cfg(target_os = "none")]
-core::arch::global_asm!(include_str!("mix.s"), options(raw));
-
-crate::hw::asm_routines! {
-    fn mix(voices: *mut u8, count: usize, left: *mut i8, samples: usize, to_right: usize) = "__vblank_mix";
-}
-
-/// `mix.s` takes a slice to be its address and then its length, which Rust does not promise.
-const _: () = {
-    #[repr(C)]
-    struct Parts(*const u8, usize);
-    // SAFETY: were the fields the other way round, reading the length would not compile.
-    let Parts(_, len) = unsafe { core::mem::transmute::<Option<&[u8]>, Parts>(Some(&[0; 3])) };
-    assert!(len == 3);
-};
 
 /// Where a frame of samples goes.
 #[derive(Clone, Copy)]

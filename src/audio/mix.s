@@ -1,16 +1,19 @@
-@ The mixer. `vblank_playback::mix` says what it must give.
-@
-@ Eight samples of output stay in r0-r7, left in the low half of each and right in the high half,
-@ while the code hops along a chain of links on the stack: one for each voice that can be heard,
-@ then one that writes the samples out. So there is no buffer of sums to clear, load or store.
-@
-@ A voice's link is six words. The first five load into r8-r11 and pc:
-@   its position in 16.16, negative and counted from the base; the base; the step; the gains;
-@   the routine to run; the length of the loop.
+@ The mixer's inner loops. kernel.rs explains them, and sets the capitalised constants.
 
-    .equ .LVOICE_SIZE, 28
-    .equ .LLINK_SIZE, 24
-    .equ .LWINDOW, 0x7000             @ the furthest a base lies ahead: more than one call covers
+@ Fails unless the offsets are consecutive words, as one `ldm` or `stm` takes them.
+    .macro vblank_in_order first, rest:vararg
+    .set .Lexpected, \first
+    .irp offset, \rest
+    .set .Lexpected, .Lexpected + 4
+    .if \offset != .Lexpected
+    .error "the mixer loads these fields together, so they must stay in this order"
+    .endif
+    .endr
+    .endm
+
+    vblank_in_order -4, VOICE_DATA, VOICE_LEN, VOICE_LOOP_LEN, VOICE_POSITION, VOICE_FRACTION, VOICE_STEP, VOICE_GAINS, VOICE_SIZE
+    vblank_in_order -4, LINK_POSITION, LINK_BASE, LINK_STEP, LINK_GAINS, LINK_ROUTINE, LINK_END, LINK_LOOP_LEN, LINK_LOOP_BASE, LINK_SIZE
+    vblank_in_order -4, OUT_LEFT, OUT_SAMPLE_BITS, OUT_SIGN_BITS, OUT_OVERFLOW_BITS, OUT_ROUTINE, OUT_TO_RIGHT, OUT_LEAD_END, OUT_FIRST_LINK
 
     .pushsection .iwram.text.vblank_mix, "awx", %progbits
     .arm
@@ -21,122 +24,67 @@
     .type __vblank_mix, %function
 __vblank_mix:
     push    {r4-r11, lr}
-    ldr     r7, [sp, #36]
-    adr     r6, .Loutput
-    add     r8, r2, r3
-    push    {r2-r9}                 @ the last link: see .Loutput
-    str     sp, .Llast_link
+    str     r2, [sp, #-OUT_SIZE]!
+    str     sp, .Loutput_link
     mov     r2, #0                  @ r2 = the sum of the gains
 
-@ Adds a link for each voice, and moves the voice on to where this call will leave it.
+@ Pushes a link for each voice that can be heard, and moves the voice on to where this call ends.
 .Lvoice:
     subs    r1, r1, #1
-    bmi     .Lscale
-    ldr     r4, [r0], #.LVOICE_SIZE        @ r4 = data
+    ldrmi   r12, .Loutput_link
+    bmi     __vblank_mix_prepare
+    ldr     r4, [r0], #VOICE_SIZE   @ r4 = data
     cmp     r4, #0
     beq     .Lvoice
-    ldmdb   r0, {r5-r10}            @ length, loop length, position, fraction, step, gains
-    mla     r11, r9, r3, r8         @ r11 = how far it moves
-    cmp     r10, #0
+    ldmdb   r0, {r5-r8, r10, r11}   @ length, loop length, position, fraction, step, gains
+    add     r9, r4, r7
+    mla     r4, r10, r3, r8         @ r4 = how far it moves
+    cmp     r11, #0
     beq     1f
-    add     r2, r2, r10
-    sub     r12, r5, r7
-    cmp     r12, #.LWINDOW
-    movhi   r12, #.LWINDOW            @ r12 = from the position to the base
-    cmp     r9, #0xF000
-    adrhs   lr, .Lfast
-    adrlo   lr, .Lslow
-    cmp     r12, r11, lsr #16
-    subls   lr, lr, #8              @ it gets to its end, so look out for that
-    sub     r8, r8, r12, lsl #16
-    add     r12, r12, r7
-    add     r12, r12, r4
-    str     r6, [sp, #-4]!
-    push    {r9, r10, lr}
-    push    {r8, r12}
-1:  add     r7, r7, r11, lsr #16
-    mov     r11, r11, lsl #16
-    mov     r11, r11, lsr #16
+    add     r2, r2, r11
+    sub     lr, r5, r7
+    cmp     lr, #MIX_REACH
+    movhi   lr, #MIX_REACH          @ lr = from the position to the base
+    add     r9, r9, lr
+    sub     r8, r8, lr, lsl #16
+    cmp     r10, #MIX_SLOW_STEP
+    adrhs   r12, .Lload_each
+    adrlo   r12, .Lload_when_new
+    subs    lr, r4, lr, lsl #16
+    subpl   r12, r12, #8            @ it gets to its end, so enter at the check for that
+    push    {r6, r9}
+    push    {r8-r12, lr}
+1:  strh    r4, [r0, #VOICE_FRACTION - VOICE_SIZE]
+    add     r7, r7, r4, lsr #16
 2:  cmp     r7, r5
-    blo     3f
+    strlo   r7, [r0, #VOICE_POSITION - VOICE_SIZE]
+    blo     .Lvoice
     sub     r7, r7, r6
     cmp     r6, #0
     bne     2b
-    str     r6, [r0, #-.LVOICE_SIZE]       @ it ends
-3:  sub     r12, r0, #16
-    stmia   r12, {r7, r11}
+    str     r6, [r0, #VOICE_DATA - VOICE_SIZE]
     b       .Lvoice
 
-@ Finds how many bits the gains must lose for each side's sum to fit in 16 bits.
-.Lscale:
-    ldr     r12, .Llast_link
-    sub     r1, r12, sp
-    mov     r0, #171
-    mul     r1, r0, r1
-    mov     r1, r1, lsr #12         @ r1 = links, by a division by 24
-    mov     r3, r2, lsl #16
-    cmp     r3, r2
-    movlo   r3, r2
-    mov     r3, r3, lsr #16         @ r3 = the larger sum
-    mov     r4, #0                  @ r4 = bits lost
-    mov     r5, #0                  @ r5 = half of the lowest bit kept
-    mov     r6, #1
-1:  mla     r0, r1, r5, r3
-    mov     r0, r0, lsr r4
-    cmp     r0, #256
-    movhi   r5, r6, lsl r4
-    addhi   r4, r4, #1
-    bhi     1b
-    orr     r6, r6, #0x10000        @ r6 = 1 in each half
-    orr     r5, r5, r5, lsl #16
-    rsb     r7, r6, r6, lsl #9      @ r7 = the bits that a gain can have
-    mov     r2, #0                  @ r2 = the sum of the gains, again
-    mov     r0, sp
-2:  cmp     r0, r12
-    ldrne   r1, [r0, #12]
-    addne   r1, r1, r5
-    andne   r1, r7, r1, lsr r4
-    strne   r1, [r0, #12]
-    addne   r2, r2, r1
-    addne   r0, r0, #.LLINK_SIZE
-    bne     2b
-
-    rsb     r4, r4, #8              @ r4 = the bits of a sum that lie below the sample
-    mov     r6, r6, lsl r4
-    rsb     r1, r6, r6, lsl #8      @ r1 = the sample's bits
-    mov     r5, #0x10000
-    sub     r5, r5, r6, lsl #8      @ r5 = the bits above them
-    stmib   r12, {r1, r4, r5}
-    mov     r7, r6, lsl #7          @ sums start at 128, so that a sample in range is unsigned
-    add     r7, r7, r6, lsr #1      @ and a half, to round
-    sub     r7, r7, r2, lsl #7      @ less what the voices' own 128 will add
-    str     r7, [r12, #28]
-
-.Lblock:
-    .irp sum, r0, r1, r2, r3, r4, r5, r6
-    mov     \sum, r7
-    .endr
-    mov     r12, sp
-    ldmia   r12, {r8-r11, pc}
-
+@ The routines that add a block of one voice to the sums in r0-r7.
 @ r8 = position, r9 = base, r10 = step, r11 = gains, r12 = the link
+
     cmn     r8, r10, lsl #3
-    bcs     .Lcareful
-.Lfast:
+    bcs     .Lreach_end
+.Lload_each:
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     ldrb    lr, [r9, r8, asr #16]
     mla     \sum, r11, lr, \sum
     add     r8, r8, r10
     .endr
-    str     r8, [r12], #.LLINK_SIZE
+    str     r8, [r12], #LINK_SIZE
     ldmia   r12, {r8-r11, pc}
 
 @ For a step under 1: loads and multiplies only when the position reaches a new sample.
     cmn     r8, r10, lsl #3
-    bcs     .Lcareful
-.Lslow:
+    bcs     .Lreach_end
+.Lload_when_new:
     add     lr, r8, r10, lsl #3
-    str     lr, [r12], #.LLINK_SIZE
+    str     lr, [r12], #LINK_SIZE
     ldrb    lr, [r9, r8, asr #16]!
     mov     r8, r8, lsl #16
     mul     lr, r11, lr
@@ -150,100 +98,284 @@ __vblank_mix:
     ldmia   r12, {r8-r11, pc}
 
 @ For a block in which the voice gets to its end.
-.Lcareful:
+.Lreach_end:
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     ldrb    lr, [r9, r8, asr #16]
     mla     \sum, r11, lr, \sum
     adds    r8, r8, r10
-    blcs    .Lwrap
+    blcs    .Lgo_round
     .endr
     stmia   r12, {r8-r10}
-    add     r12, r12, #.LLINK_SIZE
+    add     r12, r12, #LINK_SIZE
     ldmia   r12, {r8-r11, pc}
 
-.Lwrap:
-    ldr     r11, [r12, #20]
-    cmp     r11, #.LWINDOW
+.Lgo_round:
+    ldr     r11, [r12, #LINK_LOOP_LEN]
+    ldr     r9, [r12, #LINK_LOOP_BASE]
+    cmp     r11, #MIX_REACH
     subhi   r9, r9, r11             @ a long loop: move the base back, to within reach of its start
-    movhi   r11, #.LWINDOW
+    movhi   r11, #MIX_REACH
     addhi   r9, r9, r11
     cmp     r11, #0
-    adreq   r9, .Lsilence           @ no loop: stand still on a silent sample
-    addeq   r9, r9, #1
+    adreq   r9, .Lafter_silence     @ no loop: stand still on a silent sample
     moveq   r8, #-1
     moveq   r10, #0
 1:  subs    r8, r8, r11, lsl #16
     bpl     1b
-    ldr     r11, [r12, #12]
+    ldr     r11, [r12, #LINK_GAINS]
     bx      lr
 
-@ The last link: r8 = left output, r9 = a sample's bits, r10 = the bits below, r11 = those above,
-@ then this address, the bytes from left to right, the end of the left output, and what a sum
-@ starts at.
-.Loutput:
+@ The output link's routine. r8 = left output, r9 = a sample's bits, r10 = the sign bits,
+@ r11 = the overflow bits
+.Lcheck_and_write:
     orr     lr, r0, r1
     .irp sum, r2, r3, r4, r5, r6, r7
     orr     lr, lr, \sum
     .endr
     tst     lr, r11
-    bne     .Lsaturate
-.Lpack:
-    ldr     r11, .Lsilence          @ flips each top bit, for signed samples
-    .macro vblank_pair first, second
-    and     \first, \first, r9
-    and     \second, \second, r9
-    orr     \first, \first, \second, ror #24
-    eor     \first, r11, \first, ror r10
-    .endm
-    .macro vblank_four a, b, c, d   @ leaves four left samples in a and four right ones in c
-    vblank_pair \a, \b
-    vblank_pair \c, \d
+    bne     __vblank_mix_clip
+    .type __vblank_mix_write, %function
+__vblank_mix_write:
+    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
+    and     \sum, r9, \sum, lsr #8  @ `__vblank_mix_prepare` rewrites these shifts
+    .endr
+    .macro vblank_four a, b, c, d   @ leaves four signed left samples in a, and the right ones in c
+    orr     \a, \a, \b, lsl #8
+    orr     \c, \c, \d, lsl #8
     eor     lr, \c, \a, lsr #16
-    mov     lr, lr, lsl #16
+    eor     lr, r10, lr, lsl #16
     eor     \a, \a, lr
-    eor     \c, \c, lr, lsr #16
+    eor     \c, \c, lr, ror #16
     .endm
     vblank_four r0, r1, r2, r3
     vblank_four r4, r5, r6, r7
     stmia   r8!, {r0, r4}
-    str     r8, [r12], #20
-    ldmia   r12, {r1, r3, r7}
+    str     r8, [r12], #OUT_TO_RIGHT
+    ldmia   r12, {r1, r3, r12}
     add     r1, r1, r8
     stmdb   r1, {r2, r6}
+
+@ r3 = where blocks with a lead voice end, r8 = left output, r12 = the first link
+.Lnext_block:
     cmp     r8, r3
-    bne     .Lblock
-    add     sp, r12, #12
+    bhs     .Lwithout_lead
+    msr     cpsr_c, #MODE_FIQ       @ r8-r11 = the lead voice, r12 = what a sum starts at
+    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
+    ldrb    lr, [r9, r8, asr #16]
+    mla     \sum, r11, lr, r12
+    add     r8, r8, r10
+    .endr
+    msr     cpsr_c, #MODE_SYSTEM
+    ldmia   r12, {r8-r11, pc}
+
+.Lwithout_lead:
+    adr     r0, .Loutput_link
+    ldmia   r0, {r0, r1, r7}
+    cmp     r8, r1
+    beq     1f
+    .irp sum, r0, r1, r2, r3, r4, r5, r6
+    mov     \sum, r7
+    .endr
+    ldmia   r12, {r8-r11, pc}
+1:  add     sp, r0, #OUT_SIZE
     pop     {r4-r11, lr}
     bx      lr
 
-.Lsaturate:
-    push    {r0-r7}
-    mov     r0, #128
-    mov     r0, r0, lsl r10
-    orr     r1, r0, r0, lsl #16     @ r1 = 128 in each half
-    mov     r2, #28
-1:  ldr     r3, [sp, r2]
-    tst     r3, r11
-    beq     2f
-    sub     r3, r3, r1              @ signed again: a negative left half has borrowed from the right
-    mov     r4, r3, lsl #16
-    sub     r3, r3, r4, asr #16
-    .irp half, r3, r4
-    adds    \half, r0, \half, asr #16
-    movmi   \half, #0
-    cmp     \half, r0, lsl #1
-    movhs   \half, r9, lsr #16
-    .endr
-    orr     r3, r4, r3, lsl #16
-    str     r3, [sp, r2]
-2:  subs    r2, r2, #4
-    bpl     1b
-    pop     {r0-r7}
-    b       .Lpack
-
-.Lsilence:
-    .word 0x80808080
-.Llast_link:
+.Loutput_link:
     .word 0
+.Loutput_end:
+    .word 0, 0                      @ the end of the left output, and what a sum starts at
+    .word 0x80808080
+.Lafter_silence:
     .size __vblank_mix, . - __vblank_mix
+    .type __vblank_mix_blocks, %function
+    .set __vblank_mix_blocks, .Lnext_block
+    .popsection
+
+    .pushsection .iwram.optional.vblank_mix_prepare, "ax", %progbits
+    .arm
+    .balign 4
+
+@ Finishes the chain, and starts along it.
+@ r2 = the sum of the gains, r3 = samples, r12 = the output link, sp = the first link
+    .type __vblank_mix_prepare, %function
+__vblank_mix_prepare:
+    @ Finds how many bits the gains must lose for each side's sum to fit in 16 bits.
+    sub     r1, r12, sp
+    mov     r1, r1, lsr #LINK_SIZE_LOG2     @ r1 = links
+    mov     r8, r2, lsl #16
+    cmp     r8, r2
+    movlo   r8, r2
+    mov     r8, r8, lsr #16         @ r8 = the larger side's sum
+    mov     r4, #0                  @ r4 = bits lost
+    mov     r5, #1                  @ r5 = the lowest bit kept
+    mov     r6, #0x10000
+    orr     r6, r6, #1              @ r6 = 1 in each half
+    cmp     r8, #MIX_UNITY
+    bls     3f
+1:  mla     r0, r5, r1, r8          @ each gain is rounded, which adds up to half of the lowest bit
+    add     r4, r4, #1
+    mov     r5, r5, lsl #1
+    mov     r0, r0, lsr r4
+    cmp     r0, #MIX_UNITY
+    bhi     1b
+
+    orr     r5, r5, r5, lsl #16
+    rsb     r7, r6, r6, lsl #9      @ r7 = the bits that a gain can have
+    mov     r2, #0                  @ r2 = the sum of the gains, again
+    add     r0, sp, #LINK_GAINS
+2:  ldr     r1, [r0]
+    add     r1, r1, r5, lsr #1
+    and     r1, r7, r1, lsr r4
+    str     r1, [r0], #LINK_SIZE
+    add     r2, r2, r1
+    cmp     r0, r12
+    blo     2b
+
+    @ Makes the output routine shift by the bits of a sum that lie below the sample.
+3:  ldr     lr, =__vblank_mix_write
+    rsb     r1, r4, #8
+    ldr     r0, [lr]
+    and     r0, r0, #ARM_SHIFT_FIELD
+    rsbs    r0, r0, r1, lsl #ARM_SHIFT_AT
+    beq     5f
+    mov     r5, #4 * (MIX_BLOCK - 1)
+4:  ldr     r7, [lr, r5]
+    add     r7, r7, r0
+    str     r7, [lr, r5]
+    subs    r5, r5, #4
+    bpl     4b
+
+    @ Fills in the output link.
+5:  cmp     r4, #0                  @ with no bit lost, no sum can overflow
+    subne   lr, lr, #__vblank_mix_write - .Lcheck_and_write
+    mov     r0, r6, lsl r1          @ r0 = a sample's lowest bit, in each half
+    rsb     r4, r6, r6, lsl #8
+    ldr     r5, =0x80808080
+    mov     r6, #0x10000
+    sub     r6, r6, r0, lsl #8
+    stmib   r12, {r4-r6, lr}
+    ldr     r4, [r12, #OUT_SIZE + 36]       @ the last argument, above the saved registers
+    str     r4, [r12, #OUT_TO_RIGHT]
+    str     r0, [r12, #OUT_LOWEST_BITS]
+    mov     r7, r0, lsl #7          @ sums start at 128, so that a sample in range is unsigned
+    add     r7, r7, r0, lsr #1      @ and a half, to round
+    sub     r7, r7, r2, lsl #7      @ less what the voices' own 128 will add
+    ldr     r1, [r12, #OUT_LEFT]
+    add     r1, r1, r3
+    ldr     r0, =.Loutput_end
+    stmia   r0, {r1, r7}
+    str     sp, [r12, #OUT_FIRST_LINK]
+
+    @ Pushes the bytes from lr to r12 and a few around them, and moves the base in r2 with them.
+    .macro vblank_cache field
+    orr     r12, r12, #3
+    add     r12, r12, #1
+    sub     r2, r2, r12
+    add     r2, r2, sp
+    str     r2, [r0, #\field - LINK_SIZE]
+9:  ldmdb   r12!, {r1-r10}
+    push    {r1-r10}
+    cmp     r12, lr
+    bhi     9b
+    .endm
+
+    @ Copies each voice's samples from ROM to the stack, while that has room.
+    mov     r11, r12                @ r11 = the output link
+    cmp     r3, #CACHE_LEAST_SAMPLES
+    blo     .Lchoose_lead
+    ldr     r1, =__stack_bottom + CACHE_STACK_LEFT
+    sub     r2, sp, #CACHE_SIZE
+    cmp     r1, r2
+    movlo   r1, r2
+    cmp     r1, #IWRAM_START        @ below that, the stack is no quicker than ROM
+    movlo   r1, #IWRAM_START
+    str     r1, [r11, #OUT_CACHE_FLOOR]
+    mov     r0, sp
+.Lcache_voice:
+    ldr     r1, [r11, #OUT_CACHE_FLOOR]
+    cmp     r11, r0
+    cmphi   sp, r1
+    bls     .Lchoose_lead
+    ldmia   r0!, {r1-r8}            @ r1 = position, r2 = base, r3 = step, r6 = the last position
+    cmp     r2, #ROM_START
+    rsbshs  r3, r3, #CACHE_MOST_STEP
+    blo     .Lcache_voice
+    movs    r6, r6, asr #16
+    bpl     .Lcache_loop
+.Lcache_run:
+    add     lr, r2, r1, asr #16
+    add     r12, r2, r6
+    vblank_cache LINK_BASE
+    b       .Lcache_voice
+.Lcache_loop:                       @ r6 = how far it goes into its loop, r7 = the loop's length
+    cmp     r7, #0
+    beq     1f
+    sub     lr, r2, r7
+    cmp     r6, r7
+    addlo   r12, lr, r6
+    subhs   r12, r2, #1
+    vblank_cache LINK_LOOP_BASE
+    ldr     r1, [r0, #LINK_POSITION - LINK_SIZE]
+    ldr     r2, [r0, #LINK_BASE - LINK_SIZE]
+1:  mov     r6, #-1
+    b       .Lcache_run
+
+    @ Takes the first voice out of the chain to lead each block, unless it gets to its end.
+.Lchoose_lead:
+    ldr     r12, [r11, #OUT_FIRST_LINK]
+    mov     r3, #0
+    cmp     r12, r11
+    ldrlo   r0, [r12, #LINK_END]
+    movhs   r0, #0
+    cmp     r0, #0
+    bpl     1f
+    ldr     r3, =.Loutput_end
+    ldmia   r3, {r3, r7}
+    mov     r0, r12
+    mov     r1, sp
+    msr     cpsr_c, #MODE_FIQ
+    ldmia   r0, {r8-r11}
+    mov     r12, r7
+    mov     sp, r1                  @ unused, but debuggers look at it
+    msr     cpsr_c, #MODE_SYSTEM
+    add     r12, r12, #LINK_SIZE
+1:  str     r3, [r11, #OUT_LEAD_END]
+    str     r12, [r11, #OUT_FIRST_LINK]
+    ldr     r8, [r11, #OUT_LEFT]
+    b       __vblank_mix_blocks
+    .ltorg
+    .size __vblank_mix_prepare, . - __vblank_mix_prepare
+
+@ Holds each sum in r0-r7 within a sample's range. r11 = the overflow bits, r12 = the output link
+    .type __vblank_mix_clip, %function
+__vblank_mix_clip:
+    ldrh    r9, [r12, #OUT_LOWEST_BITS]
+    mov     r9, r9, lsl #7          @ r9 = a sample of 128
+    .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
+    tst     \sum, r11
+    subne   r8, \sum, r9
+    blne    .Lclip_sum
+    orrne   \sum, r10, r8, lsl #16
+    .endr
+    ldmia   r12, {r8-r10}
+    b       __vblank_mix_write
+
+@ Takes a sum in r8, its left half signed. Gives the left in r10, the right in r8, and "not equal".
+.Lclip_sum:
+    sub     r8, r8, r9, lsl #16
+    mov     r10, r8, lsl #16
+    sub     r8, r8, r10, asr #16    @ a negative left half has borrowed from the right
+    adds    r10, r9, r10, asr #16
+    movmi   r10, #0
+    cmp     r10, r9, lsl #1
+    subhs   r10, r9, #1
+    addhs   r10, r10, r9
+    adds    r8, r9, r8, asr #16
+    movmi   r8, #0
+    cmp     r8, r9, lsl #1
+    movhs   r8, #-1
+    cmp     r9, #0
+    bx      lr
+    .size __vblank_mix_clip, . - __vblank_mix_clip
     .popsection

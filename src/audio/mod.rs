@@ -3,6 +3,7 @@
 mod channels;
 mod engine;
 mod fifo;
+mod kernel;
 mod mixer;
 mod music;
 pub mod psg;

@@ -1,5 +1,7 @@
 //! A sample being played, and the plain mixer that defines what the console's must give.
 
+use core::mem::offset_of;
+
 /// The console's cycles in one frame. The output rate is a number of cycles that divides it.
 pub const CYCLES_PER_FRAME: u32 = 280_896;
 
@@ -45,7 +47,30 @@ pub struct Voice<'a> {
     gains: [u16; 2],
 }
 
+/// Where a [`Voice`]'s fields lie, for the console's mixer.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Offsets {
+    pub data: usize,
+    pub loop_len: usize,
+    pub position: usize,
+    pub fraction: usize,
+    pub step: usize,
+    pub gains: usize,
+}
+
 impl<'a> Voice<'a> {
+    #[doc(hidden)]
+    pub const OFFSETS: Offsets = Offsets {
+        data: offset_of!(Self, data),
+        loop_len: offset_of!(Self, loop_len),
+        position: offset_of!(Self, position),
+        fraction: offset_of!(Self, fraction),
+        step: offset_of!(Self, step),
+        gains: offset_of!(Self, gains),
+    };
+
     /// Plays nothing.
     pub const IDLE: Self =
         Self { data: None, loop_len: 0, position: 0, fraction: 0, step: 0, gains: [0; 2] };
