@@ -1,6 +1,7 @@
 //! The console's hardware, as values that a game owns.
 
 use crate::audio::psg::Psg;
+use crate::audio::{Mixer, Rate};
 use crate::hw::dma::Dma;
 use crate::hw::timer::Timer;
 use crate::input::Keypad;
@@ -39,6 +40,34 @@ pub struct Gba {
 }
 
 impl Gba {
+    /// Starts the [`Mixer`] at 18,157 Hz, with 8 channels for sounds, and leaves the `Gba` whole.
+    ///
+    /// The mixer borrows [`dma1`](Self::dma1), [`dma2`](Self::dma2) and [`timer0`](Self::timer0) until
+    /// it is dropped, and using one of those meanwhile panics. [`Mixer::start`] takes them instead,
+    /// so that the compiler finds such a mistake.
+    ///
+    /// # Panics
+    ///
+    /// If a mixer is running already.
+    #[inline]
+    #[must_use = "dropping the mixer stops it"]
+    #[track_caller]
+    pub fn start_mixer(&mut self) -> Mixer {
+        self.start_mixer_with(Rate::HZ_18157, Mixer::USUAL_CHANNELS)
+    }
+
+    /// As [`start_mixer`](Self::start_mixer), at `rate` and with `channels` for sounds.
+    ///
+    /// # Panics
+    ///
+    /// If `channels` is over 32, or a mixer is running already.
+    #[inline]
+    #[must_use = "dropping the mixer stops it"]
+    #[track_caller]
+    pub fn start_mixer_with(&mut self, rate: Rate, channels: usize) -> Mixer {
+        Mixer::start_on_loan((&mut self.dma1, &mut self.dma2, &mut self.timer0), rate, channels)
+    }
+
     /// For `#[entry]` and `#[test]`.
     ///
     /// # Safety

@@ -20,42 +20,72 @@ enum Side {
     Right,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+enum Status {
+    /// It has no sound, though its voice may still be sliding to silence.
+    Free = 0,
+    /// It has a sound for as long as its voice plays.
+    Started,
+    /// It has a sound, whose voice is kept aside.
+    Paused,
+}
+
 /// What a channel's voice is playing for.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Channel {
     playing: Playing,
     /// At speed 1.
     step: u32,
-    volume: Fixed,
-    pan: Fixed,
+    pub speed: Fixed,
+    pub volume: Fixed,
+    pub pan: Fixed,
     priority: u8,
     side: Side,
+    status: Status,
 }
 
 impl Channel {
     pub(super) const UNUSED: Self = Self {
         playing: Playing(0),
         step: 0,
+        speed: Fixed::ZERO,
         volume: Fixed::ZERO,
         pan: Fixed::ZERO,
         priority: 0,
         side: Side::Both,
+        status: Status::Free,
     };
 
-    pub(super) fn set_speed(&self, voice: &mut Voice<'_>, speed: Fixed) {
-        let step = (u64::from(self.step) * speed.to_bits().max(0) as u64) >> 8;
-        voice.set_step(step.try_into().unwrap_or(u32::MAX));
+    #[inline]
+    fn has_sound(&self, voice: &Voice<'_>) -> bool {
+        match self.status {
+            Status::Free => false,
+            Status::Started => voice.is_playing(),
+            Status::Paused => true,
+        }
     }
 
-    pub(super) fn set_volume(&mut self, voice: &mut Voice<'_>, volume: Fixed) {
-        self.volume = volume;
-        self.set_pan(voice, self.pan);
+    #[inline]
+    pub(super) fn is_paused(&self) -> bool {
+        self.status == Status::Paused
     }
 
-    pub(super) fn set_pan(&mut self, voice: &mut Voice<'_>, pan: Fixed) {
+    /// Gives the voice its speed, volume and pan. `common_volume` is that of all sounds.
+    fn apply(&self, voice: &mut Voice<'_>, common_volume: u32) {
         const HARD: i32 = UNITY as i32;
-        self.pan = pan;
-        let (volume, pan) = (unit(self.volume), pan.to_bits());
+        if self.status != Status::Started {
+            return;
+        }
+        let step = if self.speed == Fixed::ONE {
+            self.step
+        } else {
+            let step = (u64::from(self.step) * self.speed.to_bits().max(0) as u64) >> 8;
+            step.try_into().unwrap_or(u32::MAX)
+        };
+        voice.set_step(step);
+        let volume = unit(self.volume) * common_volume / UNITY;
+        let pan = self.pan.to_bits();
         let turned_down = |by| volume * (UNITY - unit(Fixed::from_bits(by))) / UNITY;
         match self.side {
             Side::Both => voice.set_volume(volume, pan),
@@ -77,7 +107,19 @@ pub(super) struct Channels<'a> {
     pub voices: &'a mut [Voice<'static>],
     /// How many sounds have been played.
     pub played: &'a mut u32,
+    /// What every sound's volume is multiplied by, in 256ths.
+    pub volume: u32,
 }
+
+/// The sounds that a call acts on.
+#[derive(Clone, Copy)]
+pub(super) enum Which {
+    All,
+    One(Playing),
+}
+
+/// Where paused sounds are, by channel.
+pub(super) type PausedVoices = [Voice<'static>; MAX_CHANNELS];
 
 impl Channels<'_> {
     /// Starts `sound`, or changes nothing if it cannot have the channels that it needs.
@@ -89,20 +131,21 @@ impl Channels<'_> {
             None => first,
         };
         for taken in [first, second] {
-            if self.voices[taken].is_playing() {
-                self.each(self.channels[taken].playing, |_, voice| voice.stop());
+            if self.has_sound(taken) {
+                self.stop(Which::One(self.channels[taken].playing));
             }
         }
 
         *self.played = self.played.wrapping_add(1);
         let playing = Playing(*self.played);
+        let Sound { speed, volume, pan, priority, .. } = *sound;
+        let step = sound.step(cycles);
         let mut start = |index: usize, sample: Sample<'static>, side| {
-            let (channel, voice) = (&mut self.channels[index], &mut self.voices[index]);
-            let Sound { volume, pan, priority, .. } = *sound;
-            *channel = Channel { playing, step: sound.step(cycles), volume, pan, priority, side };
-            voice.start(sample);
-            channel.set_pan(voice, pan);
-            channel.set_speed(voice, sound.speed);
+            let status = Status::Started;
+            let channel = Channel { playing, step, speed, volume, pan, priority, side, status };
+            self.voices[index].start(sample);
+            channel.apply(&mut self.voices[index], self.volume);
+            self.channels[index] = channel;
         };
         start(first, left, if right.is_some() { Side::Left } else { Side::Both });
         if let Some(right) = right {
@@ -111,31 +154,89 @@ impl Channels<'_> {
         Some(playing)
     }
 
-    /// A free channel, else that of the oldest sound of the lowest priority, up to `priority`.
+    /// A silent channel, else a free one, else that of the oldest sound of the lowest priority, up
+    /// to `priority`.
     fn choose(&self, priority: u8, taken: Option<usize>) -> Option<usize> {
         let others = || (0..self.voices.len()).filter(|&index| Some(index) != taken);
+        let is_silent =
+            |&index: &usize| !self.voices[index].is_playing() && !self.channels[index].is_paused();
         let weakest = || {
             let rank = |&index: &usize| {
                 let channel = &self.channels[index];
-                (channel.priority, !self.played.wrapping_sub(channel.playing.0))
+                let age = self.played.wrapping_sub(channel.playing.0);
+                (self.has_sound(index).then_some(channel.priority), !age)
             };
-            others().min_by_key(rank).filter(|index| rank(index).0 <= priority)
+            others().min_by_key(rank).filter(|index| rank(index).0 <= Some(priority))
         };
-        others().find(|&index| !self.voices[index].is_playing()).or_else(weakest)
+        others().find(is_silent).or_else(weakest)
     }
 
-    /// Calls `f` for each channel that `playing` still has.
+    #[inline]
+    fn has_sound(&self, index: usize) -> bool {
+        self.channels[index].has_sound(&self.voices[index])
+    }
+
+    /// Calls `f` for each channel that those sounds still have, with its index.
     #[inline]
     pub(super) fn each(
         &mut self,
-        playing: Playing,
-        mut f: impl FnMut(&mut Channel, &mut Voice<'static>),
+        which: Which,
+        mut f: impl FnMut(usize, &mut Channel, &mut Voice<'static>),
     ) {
-        for (channel, voice) in self.channels.iter_mut().zip(&mut *self.voices) {
-            if channel.playing == playing && voice.is_playing() {
-                f(channel, voice);
+        for (index, (channel, voice)) in self.channels.iter_mut().zip(&mut *self.voices).enumerate()
+        {
+            let is_meant = match which {
+                Which::All => true,
+                Which::One(playing) => channel.playing == playing,
+            };
+            if is_meant && channel.has_sound(voice) {
+                f(index, channel, voice);
             }
         }
+    }
+
+    /// Lets `f` change the speed, volume or pan.
+    #[inline]
+    pub(super) fn change(&mut self, which: Which, f: impl Fn(&mut Channel)) {
+        let volume = self.volume;
+        self.each(which, |_, channel, voice| {
+            f(channel);
+            channel.apply(voice, volume);
+        });
+    }
+
+    pub(super) fn stop(&mut self, which: Which) {
+        self.each(which, |_, channel, voice| {
+            channel.status = Status::Free;
+            voice.release();
+        });
+    }
+
+    pub(super) fn pause(&mut self, which: Which, paused: &mut PausedVoices) {
+        self.each(which, |index, channel, voice| {
+            if !channel.is_paused() {
+                channel.status = Status::Paused;
+                paused[index] = *voice;
+                voice.release();
+            }
+        });
+    }
+
+    pub(super) fn resume(&mut self, which: Which, paused: &PausedVoices) {
+        let volume = self.volume;
+        self.each(which, |index, channel, voice| {
+            if channel.is_paused() {
+                channel.status = Status::Started;
+                *voice = paused[index];
+                channel.apply(voice, volume);
+            }
+        });
+    }
+
+    /// Frees every channel, with no slide to silence.
+    pub(super) fn clear(&mut self) {
+        self.channels.iter_mut().for_each(|channel| channel.status = Status::Free);
+        self.voices.iter_mut().for_each(Voice::stop);
     }
 }
 
@@ -154,7 +255,7 @@ mod tests {
         let (mut channels, mut voices) = (vec![Channel::UNUSED; count], vec![Voice::IDLE; count]);
         // Near the top, so that the count wraps.
         let played = &mut (u32::MAX - 3);
-        f(&mut Channels { channels: &mut channels, voices: &mut voices, played })
+        f(&mut Channels { channels: &mut channels, voices: &mut voices, played, volume: UNITY })
     }
 
     fn heard<const N: usize>(sound: Sound) -> [[i8; 2]; N] {
@@ -189,6 +290,51 @@ mod tests {
         assert_eq!(left(ramp.loop_points(1..3).looping(false)), [1, 2, 3, 4, 5, 0, 0]);
     }
 
+    fn left_side<const N: usize>(channels: &mut Channels<'_>) -> [i8; N] {
+        let mut output = [[0; 2]; N];
+        vblank_playback::mix(channels.voices, &mut output);
+        output.map(|[left, _]| left)
+    }
+
+    #[test]
+    fn a_stopped_sound_slides_to_silence_and_gives_up_its_channel_at_once() {
+        static LEVELS: [[u8; 1]; 5] = [[0], [127], [128], [129], [255]];
+        for level in &LEVELS {
+            with_channels(1, |channels| {
+                let sound = Sound::mono(level, 9000).looping(true).priority(9);
+                let playing = channels.play(&sound, CYCLES).unwrap();
+                let [before] = left_side(channels);
+                channels.stop(Which::One(playing));
+                channels.change(Which::All, |channel| channel.speed = Fixed::ZERO);
+                let slide = left_side::<130>(channels);
+                assert_eq!((slide[0], slide[129]), (before, 0));
+                assert!(slide.windows(2).all(|pair| pair[0].abs_diff(pair[1]) <= 1));
+
+                channels.play(&sound, CYCLES).unwrap();
+                channels.stop(Which::All);
+                assert!(channels.play(&MONO, CYCLES).is_some());
+            });
+        }
+    }
+
+    #[test]
+    fn a_paused_sound_keeps_its_place_and_channel_and_takes_changes_when_it_resumes() {
+        let ramp = Sound::mono(&[130, 132, 134, 136, 138, 140, 142], 18157).priority(1);
+        with_channels(1, |channels| {
+            let mut paused = [Voice::IDLE; MAX_CHANNELS];
+            let playing = Which::One(channels.play(&ramp, CYCLES).unwrap());
+            assert_eq!(left_side(channels), [2]);
+            channels.pause(playing, &mut paused);
+            assert_eq!(left_side(channels), [4, 3, 2, 1, 0, 0]);
+            channels.pause(Which::All, &mut paused);
+            assert_eq!(channels.play(&MONO, CYCLES), None);
+            channels.change(playing, |channel| channel.speed = fixed!(2));
+            channels.volume = UNITY / 2;
+            channels.resume(playing, &paused);
+            assert_eq!(left_side(channels), [2, 4, 6, 0]);
+        });
+    }
+
     proptest! {
         #![proptest_config(crate::seeded())]
 
@@ -216,10 +362,10 @@ mod tests {
                     }
                     for &(playing, _, width) in &model {
                         let mut held = 0;
-                        channels.each(playing, |_, _| held += 1);
+                        channels.each(Which::One(playing), |_, _, _| held += 1);
                         assert_eq!(held, width);
                     }
-                    let busy = channels.voices.iter().filter(|voice| voice.is_playing()).count();
+                    let busy = (0..count).filter(|&index| channels.has_sound(index)).count();
                     assert_eq!(busy, count - free(&model));
                 }
             });

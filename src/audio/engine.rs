@@ -10,7 +10,7 @@ use vblank_playback::{MAX_TRACKS, Voice};
 use super::channels::{Channel, Channels, MAX_CHANNELS};
 use super::kernel::mix;
 use super::{Mixer, Rate, fifo};
-use crate::hw::{barrier, mmio};
+use crate::hw::barrier;
 use crate::rt::State;
 use crate::rt::irq::Atomic;
 
@@ -34,6 +34,7 @@ impl Output {
     }
 }
 
+#[repr(C)] // Thumb code reaches the first fields in one instruction, so the large ones go last.
 pub(super) struct Engine {
     /// `None` until the mixer has started.
     pub rate: Option<Rate>,
@@ -41,8 +42,10 @@ pub(super) struct Engine {
     pub channel_count: usize,
     /// Mixes a frame with music in it. Only playing music links that in.
     pub with_music: Option<fn(&mut Engine, Output)>,
-    pub voices: [Voice<'static>; MAX_CHANNELS + MAX_TRACKS],
+    /// What every sound's volume is multiplied by, in 256ths.
+    pub sounds_volume: u32,
     played: u32,
+    pub voices: [Voice<'static>; MAX_CHANNELS + MAX_TRACKS],
     channels: [Channel; MAX_CHANNELS],
 }
 
@@ -53,7 +56,14 @@ impl Engine {
             channels: &mut self.channels[..self.channel_count],
             voices: &mut self.voices[..self.channel_count],
             played: &mut self.played,
+            volume: self.sounds_volume,
         }
+    }
+
+    /// The voices that follow the sounds': at least as many as any music needs.
+    #[inline]
+    pub(super) fn music_voices(&mut self) -> &mut [Voice<'static>] {
+        &mut self.voices[self.channel_count..]
     }
 
     /// Mixes a frame of the sounds alone.
@@ -78,23 +88,24 @@ static ENGINE: State<Engine> = State::new(Engine {
     rate: None,
     channel_count: 0,
     with_music: None,
+    sounds_volume: 0,
     voices: [Voice::IDLE; MAX_CHANNELS + MAX_TRACKS],
     played: 0,
     channels: [Channel::UNUSED; MAX_CHANNELS],
 });
 
+/// Whether the game or a mix is using the state.
 static LOCKED: Atomic<bool> = Atomic::new(false);
+/// Whether a VBlank has come whose frame is not mixed yet.
 static MIX_DUE: Atomic<bool> = Atomic::new(false);
-/// Whether the last mix ran into the next VBlank.
-static OVERRAN: Atomic<bool> = Atomic::new(false);
 
 /// Runs `f` on the state, for the one mixer. It must not lock again.
 #[inline]
 pub(super) fn lock<R>(_: &Mixer, f: impl FnOnce(&mut Engine) -> R) -> R {
     LOCKED.set(true);
     barrier();
-    // SAFETY: a mixer stays where it was made, so it never interrupts a mix, and `LOCKED` keeps
-    // `mix_frame` away.
+    // SAFETY: a `Mixer` is not `Send`, so this is the main program, which never interrupts a mix.
+    // `LOCKED` keeps `mix_frame` away.
     let result = f(unsafe { ENGINE.get() });
     barrier();
     LOCKED.set(false);
@@ -104,7 +115,7 @@ pub(super) fn lock<R>(_: &Mixer, f: impl FnOnce(&mut Engine) -> R) -> R {
     result
 }
 
-/// Mixes the frame after the one that is playing, or leaves word to.
+/// Mixes the frame after the one that is playing, or marks that as due if the state is locked.
 ///
 /// A VBlank that comes during a mix gets none of its own, or the game might never run again.
 #[inline(never)]
@@ -114,12 +125,11 @@ pub(super) fn mix_frame() {
     if !LOCKED.get() {
         LOCKED.set(true);
         barrier();
-        if MIX_DUE.get() && !OVERRAN.get() && fifo::is_running() {
+        if MIX_DUE.get() && fifo::is_running() {
             // SAFETY: it was not locked, and now is.
             unsafe { ENGINE.get() }.mix_frame();
         }
         barrier();
-        OVERRAN.set(mmio::IF.read().vblank());
         MIX_DUE.set(false);
         LOCKED.set(false);
     }

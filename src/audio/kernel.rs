@@ -6,6 +6,7 @@
 //!    [`OutputLink`].
 //! 2. It copies the samples that the voices will play from ROM to the stack, since a run of words
 //!    comes out of ROM far sooner than single bytes do. Without room for that, they are read from ROM.
+//!    A sound at the mixer's own rate needs no copy, as it can be played a word at a time.
 //! 3. For each block of eight samples it hops along the chain. The eight sums stay in `r0` to `r7`,
 //!    the left side in the low half of each and the right in the high half, so one multiplication
 //!    serves both sides and there is no buffer of sums. The output link writes them out.
@@ -67,7 +68,7 @@ const CACHE_MOST_STEP: u32 = 0x1_C000;
 const CACHE_LEAST_SAMPLES: usize = 48;
 /// The copies of one call stop once they take this much stack.
 const CACHE_SIZE: usize = 3072;
-/// The stack that a voice's copy needs: up to 1 KiB for itself, and the rest for other interrupts.
+/// The IWRAM that must lie below the stack for a voice's copy: up to 1 KiB for itself, and the rest for other interrupts.
 const CACHE_STACK_LEFT: usize = 3072;
 
 const _: () = {
@@ -124,6 +125,7 @@ constants! {
     OUT_SIZE = size_of::<OutputLink>(),
     MIX_BLOCK = BLOCK,
     MIX_UNITY = UNITY,
+    MIX_STEP_ONE = 1 << 16,
     MIX_REACH = REACH,
     MIX_SLOW_STEP = SLOW_STEP,
     CACHE_MOST_STEP = CACHE_MOST_STEP,

@@ -1,4 +1,5 @@
 @ The mixer's inner loops. kernel.rs explains them, and sets the capitalised constants.
+@ The linker may leave the optional sections in ROM, so jumps between sections load their address.
 
 @ Fails unless the offsets are consecutive words, as one `ldm` or `stm` takes them.
     .macro vblank_in_order first, rest:vararg
@@ -32,7 +33,7 @@ __vblank_mix:
 .Lvoice:
     subs    r1, r1, #1
     ldrmi   r12, .Loutput_link
-    bmi     __vblank_mix_prepare
+    ldrmi   pc, =__vblank_mix_prepare
     ldr     r4, [r0], #VOICE_SIZE   @ r4 = data
     cmp     r4, #0
     beq     .Lvoice
@@ -133,9 +134,8 @@ __vblank_mix:
     orr     lr, lr, \sum
     .endr
     tst     lr, r11
-    bne     __vblank_mix_clip
-    .type __vblank_mix_write, %function
-__vblank_mix_write:
+    ldrne   pc, =__vblank_mix_clip
+.Lwrite:
     .irp sum, r0, r1, r2, r3, r4, r5, r6, r7
     and     \sum, r9, \sum, lsr #8  @ `__vblank_mix_prepare` rewrites these shifts
     .endr
@@ -187,9 +187,8 @@ __vblank_mix_write:
     .word 0, 0                      @ the end of the left output, and what a sum starts at
     .word 0x80808080
 .Lafter_silence:
+    .ltorg
     .size __vblank_mix, . - __vblank_mix
-    .type __vblank_mix_blocks, %function
-    .set __vblank_mix_blocks, .Lnext_block
     .popsection
 
     .pushsection .iwram.optional.vblank_mix_prepare, "ax", %progbits
@@ -233,7 +232,7 @@ __vblank_mix_prepare:
     blo     2b
 
     @ Makes the output routine shift by the bits of a sum that lie below the sample.
-3:  ldr     lr, =__vblank_mix_write
+3:  ldr     lr, =.Lwrite
     rsb     r1, r4, #8
     ldr     r0, [lr]
     and     r0, r0, #ARM_SHIFT_FIELD
@@ -248,7 +247,7 @@ __vblank_mix_prepare:
 
     @ Fills in the output link.
 5:  cmp     r4, #0                  @ with no bit lost, no sum can overflow
-    subne   lr, lr, #__vblank_mix_write - .Lcheck_and_write
+    subne   lr, lr, #.Lwrite - .Lcheck_and_write
     mov     r0, r6, lsl r1          @ r0 = a sample's lowest bit, in each half
     rsb     r4, r6, r6, lsl #8
     ldr     r5, =0x80808080
@@ -284,12 +283,10 @@ __vblank_mix_prepare:
     mov     r11, r12                @ r11 = the output link
     cmp     r3, #CACHE_LEAST_SAMPLES
     blo     .Lchoose_lead
-    ldr     r1, =__stack_bottom + CACHE_STACK_LEFT
+    ldr     r1, =IWRAM_START + CACHE_STACK_LEFT
     sub     r2, sp, #CACHE_SIZE
     cmp     r1, r2
     movlo   r1, r2
-    cmp     r1, #IWRAM_START        @ below that, the stack is no quicker than ROM
-    movlo   r1, #IWRAM_START
     str     r1, [r11, #OUT_CACHE_FLOOR]
     mov     r0, sp
 .Lcache_voice:
@@ -298,6 +295,9 @@ __vblank_mix_prepare:
     cmphi   sp, r1
     bls     .Lchoose_lead
     ldmia   r0!, {r1-r8}            @ r1 = position, r2 = base, r3 = step, r6 = the last position
+    cmp     r3, #MIX_STEP_ONE
+    beq     .Ltry_words
+.Lcache_bytes:
     cmp     r2, #ROM_START
     rsbshs  r3, r3, #CACHE_MOST_STEP
     blo     .Lcache_voice
@@ -321,6 +321,20 @@ __vblank_mix_prepare:
 1:  mov     r6, #-1
     b       .Lcache_run
 
+    @ A voice that plays each sample once, from the start of a word, is quicker with no copy.
+.Ltry_words:
+    add     lr, r2, r1, asr #16
+    movs    lr, lr, lsl #30
+    andeq   lr, r6, #1 << 31
+    teqeq   lr, #1 << 31            @ and it does not get to its end
+    bne     .Lcache_bytes
+    adr     r5, .Lload_words
+    cmp     r5, #ROM_START          @ unless the linker has left this code in ROM
+    bhs     .Lcache_bytes
+    mov     r6, #0                  @ which keeps it from leading
+    stmdb   r0, {r5-r8}
+    b       .Lcache_voice
+
     @ Takes the first voice out of the chain to lead each block, unless it gets to its end.
 .Lchoose_lead:
     ldr     r12, [r11, #OUT_FIRST_LINK]
@@ -343,9 +357,34 @@ __vblank_mix_prepare:
 1:  str     r3, [r11, #OUT_LEAD_END]
     str     r12, [r11, #OUT_FIRST_LINK]
     ldr     r8, [r11, #OUT_LEFT]
-    b       __vblank_mix_blocks
+    ldr     pc, =.Lnext_block
+
+.Lload_words:
+    add     r9, r9, r8, asr #16
+    add     r8, r8, r10, lsl #3
+    str     r8, [r12], #LINK_SIZE
+    ldmia   r9, {r9, r10}
+    mov     r8, #0xFF
+    .macro vblank_word word, a, b, c, d
+    and     lr, r8, \word
+    mla     \a, r11, lr, \a
+    and     lr, r8, \word, lsr #8
+    mla     \b, r11, lr, \b
+    and     lr, r8, \word, lsr #16
+    mla     \c, r11, lr, \c
+    mov     lr, \word, lsr #24
+    mla     \d, r11, lr, \d
+    .endm
+    vblank_word r9, r0, r1, r2, r3
+    vblank_word r10, r4, r5, r6, r7
+    ldmia   r12, {r8-r11, pc}
     .ltorg
     .size __vblank_mix_prepare, . - __vblank_mix_prepare
+    .popsection
+
+    .pushsection .iwram.optional.vblank_mix_clip, "ax", %progbits
+    .arm
+    .balign 4
 
 @ Holds each sum in r0-r7 within a sample's range. r11 = the overflow bits, r12 = the output link
     .type __vblank_mix_clip, %function
@@ -359,7 +398,7 @@ __vblank_mix_clip:
     orrne   \sum, r10, r8, lsl #16
     .endr
     ldmia   r12, {r8-r10}
-    b       __vblank_mix_write
+    ldr     pc, =.Lwrite
 
 @ Takes a sum in r8, its left half signed. Gives the left in r10, the right in r8, and "not equal".
 .Lclip_sum:
@@ -377,5 +416,6 @@ __vblank_mix_clip:
     movhs   r8, #-1
     cmp     r9, #0
     bx      lr
+    .ltorg
     .size __vblank_mix_clip, . - __vblank_mix_clip
     .popsection

@@ -1,11 +1,14 @@
-//! Sampled sounds and tracker music through the [`Mixer`], and the Game Boy's channels in [`psg`].
+//! Sampled sounds, tracker songs and recorded music through the [`Mixer`], and the Game Boy's channels in [`psg`].
 
 mod channels;
+mod control;
 mod engine;
+mod fade;
 mod fifo;
 mod kernel;
 mod mixer;
 mod music;
+mod playhead;
 pub mod psg;
 mod rate;
 mod sound;

@@ -15,12 +15,13 @@
 //! ```
 
 use super::types::DmaControl;
-use super::{Destination, barrier, block, masked, mmio};
+use super::{Destination, barrier, block, loan, masked, mmio};
 
 /// The most bytes that move with interrupts kept waiting: at most 1,600 cycles, EWRAM to EWRAM.
 const PIECE: usize = 512;
 
-/// DMA channel `N`, 1 to 3. Whoever has it, or a `&mut` to it, may use that channel's registers.
+/// DMA channel `N`, 1 to 3. Whoever has it, or a `&mut` to it, may use that channel's registers,
+/// but for channels 1 and 2 while [`start_mixer`](crate::Gba::start_mixer) has lent them.
 #[derive(Debug)]
 pub struct Dma<const N: usize>(());
 
@@ -41,6 +42,7 @@ impl<const N: usize> Dma<N> {
     #[inline]
     #[track_caller]
     pub fn copy<T: Copy>(&mut self, to: impl Destination<T>, from: &[T]) {
+        loan::check_dma(N);
         let to = block::same_length(to, from);
         // SAFETY: both are valid and aligned to `T`, and the borrows keep them apart.
         unsafe { transfer(N, to.cast(), from.as_ptr().cast(), size_of_val(from), false) }
@@ -49,7 +51,9 @@ impl<const N: usize> Dma<N> {
     /// Sets every element of `to`, each a halfword or a word, to `value`. The interrupt comes as
     /// for [`copy`](Self::copy).
     #[inline]
+    #[track_caller]
     pub fn fill<T: bytemuck::NoUninit>(&mut self, to: impl Destination<T>, value: T) {
+        loan::check_dma(N);
         let to = to.into_raw();
         // On the stack, since a source in ROM steps on whatever the control register says.
         let mut word = block::repeated(value);

@@ -6,6 +6,7 @@
 pub mod bios;
 pub(crate) mod block;
 pub mod dma;
+pub(crate) mod loan;
 pub(crate) mod mask;
 pub mod mmio;
 pub mod timer;

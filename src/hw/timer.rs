@@ -17,9 +17,9 @@
 
 use core::marker::PhantomData;
 
-use super::masked;
 use super::mmio::{self, Safe, VolAddress};
 use super::types::TimerScale;
+use super::{loan, masked};
 
 /// The console's clock.
 pub const CYCLES_PER_SECOND: u32 = 1 << 24;
@@ -166,6 +166,7 @@ impl<const N: usize> Timer<N> {
 
     #[inline(always)]
     fn set_control(bits: u16) {
+        loan::check_timer(N);
         masked(|| Self::CONTROL.write(Self::CONTROL.read() & INTERRUPT | bits));
     }
 }

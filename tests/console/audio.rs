@@ -7,9 +7,9 @@ use vblank::prelude::*;
 use vblank::rt::irq::{self, Interrupt};
 
 /// Ten frames at half of full scale.
-const BEEP: Sound = Sound::mono(&[192; 3040], 18_157);
+pub const BEEP: Sound = Sound::mono(&[192; 3040], 18_157);
 /// Ten frames at the same level: start, pitch, volume 127, wait 9 ticks, and jump back.
-const PARTS: Song<'static> = Song {
+pub const PARTS: Song<'static> = Song {
     ops: &[0xF3, 0, 0xF2, 0, 40, 127, 0xC8, 0xFA, 7, 0, 0],
     tracks: &[0],
     samples: &[Sample { data: &[192; 200], loop_len: 200 }],
@@ -19,12 +19,12 @@ const PARTS: Song<'static> = Song {
 const SONG: Music = Music::__new(&PARTS);
 const WIDEST_SONG: Music = Music::__new(&Song { tracks: &[0; 32], ..PARTS });
 
-fn wait(frames: u32) {
+pub fn wait(frames: u32) {
     (0..frames).for_each(|_| irq::wait(Interrupt::VBlank));
 }
 
 /// How many VBlanks pass while `condition` holds.
-fn frames_while(mut condition: impl FnMut() -> bool) -> usize {
+pub fn frames_while(mut condition: impl FnMut() -> bool) -> usize {
     core::iter::from_fn(|| condition().then(|| wait(1))).count()
 }
 

@@ -92,6 +92,16 @@ fn a_long_loop_is_followed_round_at_the_highest_speed() {
     }
 }
 
+#[vblank::test(frames = 600)]
+fn a_step_of_one_is_the_same_from_each_byte_of_a_word() {
+    for (start, loop_len) in (128..132).flat_map(|start| [(start, 0), (start, 101)]) {
+        let plain = voice(&NOISE[start..][..300], loop_len, 0x1_0000, UNITY, 40);
+        let mut voices = [plain, voice(&NOISE, 0, 0x1_2345, 99, -40), plain];
+        voices[2].skip(4);
+        (0..5).for_each(|_| _ = assert_same(&mut voices, 96));
+    }
+}
+
 #[vblank::test]
 fn every_channel_at_full_scale_saturates_and_does_not_wrap() {
     let (low, high) = (&NOISE[..64], &NOISE[64..128]);

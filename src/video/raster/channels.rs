@@ -68,7 +68,13 @@ impl Display {
     /// # Ok(())
     /// # }
     /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a mixer from [`start_mixer`](crate::Gba::start_mixer) is using the channel.
+    #[track_caller]
     pub fn lend_dma<const N: usize>(&mut self, _: Dma<N>) {
+        crate::hw::loan::check_dma(N);
         LENT.get(self.main).update(|lent| lent | 1 << N);
         claims::mark_changed(self.main);
     }

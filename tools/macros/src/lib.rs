@@ -140,11 +140,13 @@ pub fn include_sprite(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Image, include::art::sprite)
 }
 
-/// Converts a WAV file to an `audio::Sound`, with its loop points.
+/// Converts a WAV file to an `audio::Sound`, with its loop points. With the feature `ogg` it also
+/// takes Ogg Vorbis.
 ///
 /// | Option | Effect |
 /// |---|---|
 /// | `rate = 31536` | The rate to resample to, 18157 if not given. The mixer's own sounds best |
+/// | `keep_rate` | Leaves a file with a lower rate at its own: less ROM, and a harsher sound |
 /// | `mono` | Mixes stereo down, for half the ROM and one channel |
 /// | `quiet` | Accepts the file's warnings |
 #[proc_macro]
@@ -152,11 +154,18 @@ pub fn include_sound(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Sound, include::audio::sound)
 }
 
-/// Compiles a MOD or XM file to an `audio::Music`.
+/// Converts a tracker's song or a recording to an `audio::Music`: a MOD, XM or WAV file, or with the
+/// feature `ogg`, Ogg Vorbis.
 ///
 /// | Option | Effect |
 /// |---|---|
-/// | `rate = 31536` | The mixer's rate, 18157 if not given. Drums are cut down to it |
+/// | `rate = 31536` | The mixer's rate, 18157 if not given. Drums are cut down to it, and recordings resampled |
+/// | `keep_level` | Keeps a song as loud or quiet beside others as its composer made it |
+/// | `gain = 0.8` | Multiplies the level |
+/// | `order = 4` | Starts a song at this place in its list of patterns, counted from 0 |
+/// | `seekable` | Makes seeking in a song quick, for some ROM |
+/// | `mono` | Mixes a stereo recording down, for half the ROM and cycles |
+/// | `loop_start = 4.8`, `loop_end = 62.4` | A recording's loop in seconds, in place of the file's |
 /// | `quiet` | Accepts the file's warnings, such as an effect that is ignored |
 #[proc_macro]
 pub fn include_music(input: TokenStream) -> TokenStream {

@@ -1,33 +1,18 @@
 //! Plays a compiled song on a voice for each track.
 
+use core::num::NonZeroU32;
 use core::ops::Range;
 
-use crate::{BLOCK, Op, Sample, UNITY, Voice};
+#[cfg(doc)]
+use crate::Op;
+use crate::track::{Common, Track};
+use crate::{BLOCK, Sample, UNITY, Voice};
 
 /// The most tracks in a song.
 pub const MAX_TRACKS: usize = 32;
 
-/// How deep [`Op::Call`] nests.
-pub const CALL_DEPTH: usize = 6;
-
-/// The units of pitch in an octave.
-pub const OCTAVE: u32 = 768;
-
 /// The units of time in a frame.
 pub const TIME_PER_FRAME: u32 = 1 << 16;
-
-/// The rates of one octave of pitches, from 2¹⁵.
-static RATES: [u16; OCTAVE as usize] = {
-    /// 2 to the power of 1 / `OCTAVE`.
-    const RATIO: f64 = 1.000_902_942_798_977_7;
-    let (mut rates, mut rate, mut pitch) = ([0; OCTAVE as usize], 32768.0, 0);
-    while pitch < rates.len() {
-        rates[pitch] = (rate + 0.5) as u16;
-        rate *= RATIO;
-        pitch += 1;
-    }
-    rates
-};
 
 /// A compiled song.
 #[derive(Clone, Copy, Debug)]
@@ -44,55 +29,59 @@ pub struct Song<'a> {
     pub gain: u16,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Cursor {
-    at: u32,
-    /// The ops left in this call.
-    left: u32,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Track {
-    wait: u8,
-    volume: u8,
-    pan: i8,
-    depth: u8,
-    pitch: u16,
-    cursor: Cursor,
-    callers: [Cursor; CALL_DEPTH],
-}
-
 /// A place in a song. All zeros is [`IDLE`](Self::IDLE).
 #[derive(Debug)]
+#[repr(C)] // Thumb code reaches the first fields in one instruction, so the tracks go last.
 pub struct Player<'a> {
-    song: Option<&'a Song<'a>>,
+    pub(crate) song: Option<&'a Song<'a>>,
     /// `None` if the song loops.
-    ticks_left: Option<core::num::NonZeroU32>,
-    tick_time: u32,
-    /// From the start of the next frame.
-    next_tick: u32,
-    /// The song's gain, times the volume that it is played at.
-    gain: u32,
-    tracks: [Track; MAX_TRACKS],
+    pub(crate) ticks_left: Option<NonZeroU32>,
+    /// In the song's time, from the start of the next frame.
+    pub(crate) next_tick: u32,
+    pub(crate) common: Common,
+    /// The song's time that passes in a frame.
+    frame_time: u32,
+    /// The reciprocal of the tempo, in 256ths.
+    slowness: u32,
+    /// In 256ths.
+    pitch: u32,
+    pub(crate) tracks: [Track; MAX_TRACKS],
 }
 
 impl<'a> Player<'a> {
     /// Plays nothing.
-    pub const IDLE: Self = {
-        let cursor = Cursor { at: 0, left: 0 };
-        let callers = [cursor; CALL_DEPTH];
-        let track = Track { wait: 0, volume: 0, pan: 0, depth: 0, pitch: 0, cursor, callers };
-        let tracks = [track; MAX_TRACKS];
-        Self { song: None, ticks_left: None, tick_time: 0, next_tick: 0, gain: 0, tracks }
+    pub const IDLE: Self = Self {
+        song: None,
+        ticks_left: None,
+        next_tick: 0,
+        common: Common { gain: 0, tuning: 0, tick_time: 0 },
+        frame_time: 0,
+        slowness: 0,
+        pitch: 0,
+        tracks: [Track::IDLE; MAX_TRACKS],
     };
 
-    /// Starts `song` on `voices`, one for each of its tracks.
+    /// The least and the most tempo or pitch, in 256ths.
+    pub const SPEEDS: (u32, u32) = (UNITY / 16, 4 * UNITY);
+
+    /// Starts `song` on `voices`, one for each of its tracks, at its own tempo and pitch.
     pub fn start(&mut self, song: &'a Song<'a>, looping: bool, voices: &mut [Voice<'a>]) {
         self.song = Some(song);
-        self.ticks_left = core::num::NonZeroU32::new(if looping { 0 } else { song.ticks + 1 });
-        (self.tick_time, self.next_tick) = (TIME_PER_FRAME, 0);
+        self.set_tempo(UNITY);
+        self.set_pitch(UNITY);
+        self.rewind(looping, voices);
+    }
+
+    /// Goes back to the start of its song, at the present tempo and pitch.
+    pub fn rewind(&mut self, looping: bool, voices: &mut [Voice<'a>]) {
+        let Some(song) = self.song else { return };
+        self.ticks_left = NonZeroU32::new(if looping { 0 } else { song.ticks + 1 });
+        self.next_tick = 0;
+        self.common.tick_time = TIME_PER_FRAME;
         for ((track, &at), voice) in self.tracks.iter_mut().zip(song.tracks).zip(voices) {
-            (track.cursor.at, track.depth, track.wait) = (at, 0, 1);
+            track.cursor.at = at;
+            track.depth = 0;
+            track.wait = 1;
             *voice = Voice::IDLE;
         }
     }
@@ -108,6 +97,27 @@ impl<'a> Player<'a> {
     #[must_use]
     pub fn song(&self) -> Option<&'a Song<'a>> {
         self.song
+    }
+
+    /// Sets how fast the ticks come, in 256ths, held within [`SPEEDS`](Self::SPEEDS).
+    #[inline]
+    pub fn set_tempo(&mut self, tempo: u32) {
+        let tempo = tempo.clamp(Self::SPEEDS.0, Self::SPEEDS.1);
+        self.frame_time = tempo * (TIME_PER_FRAME / UNITY);
+        self.slowness = UNITY * UNITY / tempo;
+    }
+
+    /// Sets how fast the samples play, in 256ths, held within [`SPEEDS`](Self::SPEEDS).
+    #[inline]
+    pub fn set_pitch(&mut self, pitch: u32) {
+        self.pitch = pitch.clamp(Self::SPEEDS.0, Self::SPEEDS.1);
+    }
+
+    /// The song's time that passes in each frame, at the present tempo.
+    #[inline]
+    #[must_use]
+    pub fn frame_time(&self) -> u32 {
+        self.frame_time
     }
 
     /// Plays the song for a frame of `blocks`, each [`BLOCK`] samples of `cycles`, at `volume` up to
@@ -133,28 +143,71 @@ impl<'a> Player<'a> {
         if let Some(song) = self.song {
             let first = voices.len() - song.tracks.len();
             self.set_gain(u32::from(song.gain) * volume / UNITY, &mut voices[first..]);
-            while self.song.is_some() && self.next_tick < TIME_PER_FRAME {
-                mix_to(voices, self.next_tick * blocks / TIME_PER_FRAME);
-                self.tick(song, &mut voices[first..], cycles);
-                self.next_tick += self.tick_time;
+            self.set_tuning(cycles * self.pitch / 32, &mut voices[first..]);
+            while self.song.is_some() && self.next_tick < self.frame_time {
+                mix_to(voices, self.next_tick * self.slowness / UNITY * blocks / TIME_PER_FRAME);
+                self.tick(song, &mut voices[first..]);
             }
-            self.next_tick = self.next_tick.wrapping_sub(TIME_PER_FRAME);
+            self.next_tick = self.next_tick.wrapping_sub(self.frame_time);
         }
         mix_to(voices, blocks);
     }
 
+    /// Moves on by `time`, at most a frame's, with nothing heard. `voices` are the song's own, and
+    /// end where a frame at the song's own tempo and pitch would leave them. It gives the ticks played.
+    pub fn pass(
+        &mut self,
+        voices: &mut [Voice<'a>],
+        (blocks, cycles): (u32, u32),
+        time: u32,
+    ) -> u32 {
+        let Some(song) = self.song else { return 0 };
+        let mut ticks = 0;
+        let mut passed = 0;
+        let mut pass_to = |voices: &mut [Voice<'a>], time: u32| {
+            let end = time * blocks / TIME_PER_FRAME * BLOCK as u32;
+            voices.iter_mut().for_each(|voice| voice.pass(end - passed));
+            passed = end;
+        };
+        self.set_tuning(cycles * UNITY / 32, voices);
+        while self.song.is_some() && self.next_tick < time {
+            pass_to(voices, self.next_tick);
+            self.tick(song, voices);
+            ticks += 1;
+        }
+        self.next_tick = self.next_tick.wrapping_sub(time);
+        pass_to(voices, time);
+        ticks
+    }
+
     #[inline]
     fn set_gain(&mut self, gain: u32, voices: &mut [Voice<'a>]) {
-        if self.gain != gain {
-            self.gain = gain;
-            self.tracks.iter().zip(voices).for_each(|(track, voice)| track.set_volume(voice, gain));
+        if self.common.gain != gain {
+            self.common.gain = gain;
+            self.apply_common(voices);
+        }
+    }
+
+    #[inline]
+    fn set_tuning(&mut self, tuning: u32, voices: &mut [Voice<'a>]) {
+        if self.common.tuning != tuning {
+            self.common.tuning = tuning;
+            self.apply_common(voices);
         }
     }
 
     #[inline(never)]
-    fn tick(&mut self, song: &'a Song<'a>, voices: &mut [Voice<'a>], cycles: u32) {
+    pub(crate) fn apply_common(&self, voices: &mut [Voice<'a>]) {
+        for (track, voice) in self.tracks.iter().zip(voices) {
+            track.apply_volume(voice, self.common.gain);
+            track.apply_pitch(voice, self.common.tuning);
+        }
+    }
+
+    #[inline(never)]
+    fn tick(&mut self, song: &'a Song<'a>, voices: &mut [Voice<'a>]) {
         if let Some(ticks) = self.ticks_left {
-            self.ticks_left = core::num::NonZeroU32::new(ticks.get() - 1);
+            self.ticks_left = NonZeroU32::new(ticks.get() - 1);
             if self.ticks_left.is_none() {
                 self.song = None;
                 return voices.iter_mut().for_each(Voice::stop);
@@ -162,70 +215,10 @@ impl<'a> Player<'a> {
         }
         for (track, voice) in self.tracks.iter_mut().zip(voices) {
             track.wait -= 1;
-            while track.wait == 0 {
-                match track.next_op(song.ops) {
-                    Op::Volume(volume) => {
-                        (track.volume, track.wait) = (volume, 1);
-                        track.set_volume(voice, self.gain);
-                    }
-                    Op::Wait(ticks) => track.wait = ticks,
-                    Op::Bend(by) => {
-                        track.set_pitch(voice, track.pitch.wrapping_add_signed(by), cycles);
-                    }
-                    Op::Pitch(pitch) => track.set_pitch(voice, pitch, cycles),
-                    Op::Start(sample) => voice.start(song.samples[usize::from(sample)]),
-                    Op::Skip(levels) => voice.skip(levels),
-                    Op::Stop => voice.stop(),
-                    Op::Pan(pan) => {
-                        track.pan = pan;
-                        track.set_volume(voice, self.gain);
-                    }
-                    Op::Tempo(time) => self.tick_time = time,
-                    Op::Call { .. } | Op::Jump(_) => {}
-                }
+            if track.wait == 0 {
+                track.play_ops(song, voice, &mut self.common);
             }
         }
-    }
-}
-
-impl Track {
-    /// Takes the next op, and follows it if it is a call or a jump.
-    #[inline(always)]
-    fn next_op(&mut self, ops: &[u8]) -> Op {
-        while self.cursor.left == 0 && self.depth > 0 {
-            self.depth -= 1;
-            self.cursor = self.callers[usize::from(self.depth)];
-        }
-        let Cursor { at, left } = self.cursor;
-        let Some((op, len)) = ops.get(at as usize..).and_then(Op::decode) else {
-            panic!("the song was not made by include_music!")
-        };
-        let next = at + len as u32;
-        self.cursor = match op {
-            Op::Call { back, count } => {
-                let count = if self.depth > 0 { left.min(count.into()) } else { count.into() };
-                let caller = Cursor { at: next, left: left.wrapping_sub(count) };
-                self.callers[usize::from(self.depth)] = caller;
-                self.depth += 1;
-                Cursor { at: at - back, left: count }
-            }
-            Op::Jump(back) => Cursor { at: at - back, left },
-            _ => Cursor { at: next, left: left.wrapping_sub(1) },
-        };
-        op
-    }
-
-    #[inline(always)]
-    fn set_volume(&self, voice: &mut Voice<'_>, gain: u32) {
-        voice.set_volume((u32::from(self.volume) * gain + 128) >> 8, i32::from(self.pan) * 4);
-    }
-
-    #[inline(always)]
-    fn set_pitch(&mut self, voice: &mut Voice<'_>, pitch: u16, cycles: u32) {
-        self.pitch = pitch;
-        // Thumb code has no quick division, even by a constant.
-        let octave = (u32::from(pitch >> 8) * 171) >> 9;
-        let rate = u32::from(RATES[(u32::from(pitch) - octave * OCTAVE) as usize]);
-        voice.set_step((rate * cycles) >> 23_u32.saturating_sub(octave));
+        self.next_tick += self.common.tick_time;
     }
 }

@@ -42,7 +42,7 @@ pub struct Voice<'a> {
     data: Option<&'a [u8]>,
     loop_len: u32,
     position: u32,
-    fraction: u32,
+    pub(crate) fraction: u32,
     step: u32,
     gains: [u16; 2],
 }
@@ -94,6 +94,34 @@ impl<'a> Voice<'a> {
                 None => self.data = None,
             }
         }
+    }
+
+    /// Moves on as mixing `samples` of output would, up to a frame's worth.
+    #[inline]
+    pub fn pass(&mut self, samples: u32) {
+        let moved = self.fraction + self.step * samples;
+        self.fraction = moved & 0xFFFF;
+        self.skip(moved >> 16);
+    }
+
+    /// How many of its sample's levels lie behind it.
+    #[inline]
+    #[must_use]
+    pub fn position(&self) -> u32 {
+        self.position
+    }
+
+    /// Leaves its sample, and slides from the level that it is at to silence, within 128 samples of
+    /// output. Jumping there would be heard as a click.
+    pub fn release(&mut self) {
+        static RISING: [u8; 128] = slope(0, 1);
+        static FALLING: [u8; 128] = slope(255, -1);
+        let Some(&level) = self.data.and_then(|data| data.get(self.position as usize)) else {
+            return;
+        };
+        let rest = if level < 128 { &RISING[level.into()..] } else { &FALLING[(!level).into()..] };
+        self.start(Sample { data: rest, loop_len: 0 });
+        self.step = 1 << 16;
     }
 
     /// Falls silent.
@@ -156,9 +184,7 @@ pub fn mix(voices: &mut [Voice<'_>], output: &mut [[i8; 2]]) {
             let level = i32::from(data[voice.position as usize]) - 128;
             sums[0] += level * ((i32::from(voice.gains[0]) + half(lost)) >> lost);
             sums[1] += level * ((i32::from(voice.gains[1]) + half(lost)) >> lost);
-            let moved = voice.fraction + voice.step;
-            voice.fraction = moved & 0xFFFF;
-            voice.skip(moved >> 16);
+            voice.pass(1);
         }
         *pair = sums.map(|sum| (sum >> (8 - lost)).clamp(-128, 127) as i8);
     }
@@ -167,4 +193,14 @@ pub fn mix(voices: &mut [Voice<'_>], output: &mut [[i8; 2]]) {
 /// What to add before a right shift by `bits`, for it to round.
 fn half(bits: u32) -> i32 {
     (1 << bits) >> 1
+}
+
+const fn slope(from: u8, by: i8) -> [u8; 128] {
+    let mut levels = [from; 128];
+    let mut at = 1;
+    while at < levels.len() {
+        levels[at] = levels[at - 1].wrapping_add_signed(by);
+        at += 1;
+    }
+    levels
 }

@@ -1,24 +1,33 @@
-//! Sounds from WAV files, and music from MOD and XM files.
+//! Sounds and recorded music from WAV and Ogg Vorbis files, and songs from trackers' files.
 //!
 //! A song is read into a `module`, played by the `tracker` into a score of what each channel does
 //! on each tick, and that is compiled and packed for the console's player.
 
+mod adpcm;
 mod bytes;
+mod decode;
 mod module;
 mod music;
 mod pack;
 mod pcm;
+mod piece;
+mod recorded;
 mod render;
 mod sound;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod tracker;
+mod wave;
 
 use std::path::Path;
 
 pub use music::{Music, Sample};
+pub use piece::{MusicOptions, Piece};
+pub use recorded::Recorded;
 pub use render::{MIXER_RATES, Recording};
-pub use sound::Sound;
+pub use sound::{Sound, SoundOptions};
+pub use timing::Timing;
 
 use crate::{Error, Result};
 

@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use vblank_playback::{CYCLES_PER_FRAME, MAX_TRACKS, OCTAVE, Op, TIME_PER_FRAME, UNITY};
+use vblank_playback::{MAX_TRACKS, OCTAVE, Op, Song, UNITY};
 
+use super::MusicOptions;
 use super::module::Module;
 use super::pack::Packer;
+use super::timing::{Timing, tick_time};
 use super::tracker::{self, Moment, Score, Trigger};
 use crate::{Error, Files, Result};
 
-const FRAMES_PER_SECOND: f64 = (1 << 24) as f64 / CYCLES_PER_FRAME as f64;
 /// The song is scaled so that its peaks come to about this, of the output's range.
 const PEAK: f32 = 0.85;
+/// With `keep_level`, the share of the output's range that a channel has at its full volume.
+const KEPT_CHANNEL: f32 = 0.4;
 /// How many times in a tick the song's level is measured.
 const PROBES: usize = 8;
 const MAX_SAMPLES: usize = 256;
@@ -51,11 +54,21 @@ struct Stored {
 }
 
 impl Music {
-    /// Converts a MOD or XM file. A sample with one pitch, as a drum has, is cut down to `rate`.
+    /// Converts a tracker's file. A sample with one pitch, as a drum has, is cut down to `rate`.
     pub fn load(files: &mut Files, path: &Path, rate: u32) -> Result<Self> {
         super::check_rate(path, rate)?;
+        let (music, _) = Self::compile(files, path, &MusicOptions { rate, ..Default::default() })?;
+        Ok(music)
+    }
+
+    pub(super) fn compile(
+        files: &mut Files,
+        path: &Path,
+        options: &MusicOptions,
+    ) -> Result<(Self, Timing)> {
+        let rate = options.rate;
         let module = Module::read(path, &files.read(path)?)?;
-        let score = tracker::play(files, path, &module)?;
+        let score = tracker::play(files, path, &module, options.order.unwrap_or(0))?;
         let (mut tracks, peak) = follow(&module, &score);
         tracks.retain(|track| heard(track).any(|(_, moment)| moment.volume > 0.0));
 
@@ -103,19 +116,51 @@ impl Music {
         let mut packer = Packer::default();
         let tracks = ops.iter().map(|[intro, repeat]| packer.add_track(intro, repeat)).collect();
 
-        let gain = (unit * PEAK / peak.max(PEAK * loudest) * (UNITY * 256) as f32).round() as u16;
+        let scale = choose_scale(files, path, options, peak, loudest);
+        // A voice has few steps of volume near 0, so a quiet song has quieter samples instead.
+        let shrink = if options.keep_level { (4.0 * scale * loudest).min(1.0) } else { 1.0 };
+        for level in samples.iter_mut().filter(|_| shrink < 1.0).flat_map(|sample| &mut sample.data)
+        {
+            *level = ((f32::from(*level) - 128.0) * shrink + 128.5) as u8;
+        }
+        let gain = (unit * scale / shrink * (UNITY * 256) as f32).round() as u16;
         let music = Self { ops: packer.bytes, tracks, samples, ticks: score.once as u32, gain };
         if music.rom_bytes() >= MAX_BYTES {
             let problem = format!("takes {} bytes of ROM; the limit is 16 MiB", music.rom_bytes());
             return Err(Error::new(path, problem).advice("use shorter samples"));
         }
-        Ok(music)
+        Ok((music, Timing::of(&score)))
+    }
+
+    /// Calls `f` with the song as the player takes it.
+    pub fn with_song<R>(&self, f: impl FnOnce(&Song<'_>) -> R) -> R {
+        let samples: Vec<_> = (self.samples.iter())
+            .map(|sample| vblank_playback::Sample { data: &sample.data, loop_len: sample.loop_len })
+            .collect();
+        let Self { ref ops, ref tracks, ticks, gain, .. } = *self;
+        f(&Song { ops, tracks, samples: &samples, ticks, gain })
     }
 
     /// What the ops and samples take.
     pub fn rom_bytes(&self) -> usize {
         self.ops.len() + self.samples.iter().map(|sample| sample.data.len()).sum::<usize>()
     }
+}
+
+/// What the tracker's levels are multiplied by. `peak` is the whole song's, and `loudest` one track's.
+fn choose_scale(
+    files: &mut Files,
+    path: &Path,
+    options: &MusicOptions,
+    peak: f32,
+    loudest: f32,
+) -> f32 {
+    // The mixer cannot make a sample louder than it is.
+    let most = 1.0 / loudest;
+    let usual = if options.keep_level { KEPT_CHANNEL } else { (PEAK / peak).min(most) };
+    let scale = usual * options.gain;
+    options.warn_of_clipping(files, path, scale * peak.max(loudest));
+    scale.min(most)
 }
 
 /// For each tick, the sample that is playing if any, and how. The volume is that of the nearer side,
@@ -186,8 +231,7 @@ fn compile(
             ops.extend((last.replace(op) != Some(op)).then_some(op));
         };
         if let Some(seconds) = seconds {
-            let time = seconds[tick] * FRAMES_PER_SECOND * f64::from(TIME_PER_FRAME);
-            set(&mut ops, &mut last_tempo, Op::Tempo(time.round() as u32));
+            set(&mut ops, &mut last_tempo, Op::Tempo(tick_time(seconds[tick])));
         }
         if let Some(Stored { index, ratio, peak }) = playing.map(|sample| stored[&sample]) {
             if let Some(Trigger::Start { offset, .. }) = moment.trigger {

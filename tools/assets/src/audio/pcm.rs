@@ -46,11 +46,53 @@ impl Pcm {
             let (len, end) = (scaled(repeat.len()), scaled(repeat.end));
             end - len..end
         });
-        (Self { levels: self.filter(ratio, scaled(self.levels.len()).max(1)), repeat }, ratio)
+        let mut levels = self.filter(ratio, scaled(self.levels.len()).max(1));
+        if let (Some(repeat), Some(surrounded)) = (repeat.clone(), self.surround_loop(taps(ratio)))
+        {
+            levels[repeat.clone()].copy_from_slice(&surrounded.filter(ratio, repeat.end)[repeat]);
+        }
+        (Self { levels, repeat }, ratio)
+    }
+
+    /// Whether its end runs on into its start with no jump, as a file that was made to loop does.
+    pub fn is_seamless(&self) -> bool {
+        const NEAR: usize = 32;
+        let (Some(start), Some(end)) =
+            (self.levels.first_chunk::<NEAR>(), self.levels.last_chunk::<NEAR>())
+        else {
+            return false;
+        };
+        let most_bend = |levels: &[f32]| peak(levels.windows(3).map(|w| w[0] - 2.0 * w[1] + w[2]));
+        let join = [&end[NEAR - 2..], &start[..2]].concat();
+        let [start_peak, end_peak] = [start, end].map(|levels| peak(levels.iter().copied()));
+        // A blow that dies away has no jump either, but its ends are silent, or are not alike.
+        let alike = 4.0 * start_peak.min(end_peak) > start_peak.max(end_peak).max(1.0 / 16.0);
+        alike && most_bend(&join) <= 1.1 * most_bend(&self.levels)
+    }
+
+    /// As [`resample`](Self::resample) for a sound with no loop, but its ends still meet afterwards.
+    pub fn resample_seamless(mut self, ratio: f64) -> (Self, f64) {
+        let len = (self.levels.len() as f64 * ratio).round().max(1.0);
+        let ratio = len / self.levels.len() as f64;
+        if ratio == 1.0 {
+            return (self, ratio);
+        }
+        self.repeat = Some(0..self.levels.len());
+        (Self { levels: self.filter(ratio, len as usize), repeat: None }, ratio)
+    }
+
+    /// The sound up to the end of its loop, with the loop's own end in the `reach` levels before the
+    /// loop. The filter must find those there, or the join clicks. `None` if the loop is all of it.
+    fn surround_loop(&self, reach: usize) -> Option<Self> {
+        let repeat = self.repeat.clone().filter(|repeat| repeat.len() < self.levels.len())?;
+        let mut levels = self.levels[..repeat.end].to_vec();
+        let loop_end = self.levels[repeat.clone()].iter().rev().cycle().take(reach);
+        levels[..repeat.start].iter_mut().rev().zip(loop_end).for_each(|(to, from)| *to = *from);
+        Some(Self { levels, repeat: Some(repeat) })
     }
 
     fn filter(&self, ratio: f64, len: usize) -> Vec<f32> {
-        let taps = ((32.0 / ratio.min(1.0)) as usize).next_multiple_of(8);
+        let taps = taps(ratio);
         // The filter reaches past both ends, where it must find what the loop will put there.
         let before = self.repeat.clone().filter(|repeat| repeat.start == 0);
         let after = self.repeat.clone().filter(|repeat| repeat.end == self.levels.len());
@@ -80,11 +122,20 @@ impl Pcm {
 
     /// The largest level, up or down.
     pub fn peak(&self) -> f32 {
-        self.levels.iter().fold(0.0, |peak, level| level.abs().max(peak))
+        peak(self.levels.iter().copied())
     }
 
     /// The levels times `gain`, as the mixer takes them.
     pub fn to_bytes(&self, gain: f32) -> Vec<u8> {
         self.levels.iter().map(|level| (level * gain * 128.0 + 128.5) as u8).collect()
     }
+}
+
+/// How many levels the filter weighs for each that it gives.
+fn taps(ratio: f64) -> usize {
+    ((32.0 / ratio.min(1.0)) as usize).next_multiple_of(8)
+}
+
+fn peak(levels: impl Iterator<Item = f32>) -> f32 {
+    levels.fold(0.0, |peak, level| level.abs().max(peak))
 }

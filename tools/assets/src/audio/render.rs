@@ -2,9 +2,10 @@
 
 use std::io::Cursor;
 
-use vblank_playback::{BLOCK, CYCLES_PER_FRAME, Player, Sample, Song, UNITY, Voice, mix, step_for};
+use vblank_playback::recorded::{Stream, unpack};
+use vblank_playback::{BLOCK, CYCLES_PER_FRAME, Player, Sample, UNITY, Voice, mix, step_for};
 
-use super::{Music, Sound};
+use super::{Music, Piece, Sound};
 
 /// The rates that the mixer runs at.
 pub const MIXER_RATES: [u32; 3] = [10_512, 18_157, 31_536];
@@ -43,25 +44,52 @@ impl Recording {
     /// A song at one of [`MIXER_RATES`]: once through, or looping for so many `frames`.
     pub fn of_music(music: &Music, rate: u32, frames: Option<usize>) -> Self {
         let cycles = cycles_per_sample(rate);
-        let per_frame = (CYCLES_PER_FRAME / cycles) as usize;
-        let samples = music.samples.iter();
-        let samples: Vec<_> =
-            samples.map(|s| Sample { data: &s.data, loop_len: s.loop_len }).collect();
-        let Music { ref ops, ref tracks, ticks, gain, .. } = *music;
-        let song = Song { ops, tracks, samples: &samples, ticks, gain };
-        let (mut player, mut voices) = (Player::IDLE, vec![Voice::IDLE; tracks.len()]);
-        player.start(&song, frames.is_some(), &mut voices);
+        let timing = (CYCLES_PER_FRAME / cycles / BLOCK as u32, cycles);
+        music.with_song(|song| {
+            let mut player = Player::IDLE;
+            let mut voices = vec![Voice::IDLE; song.tracks.len()];
+            player.start(song, frames.is_some(), &mut voices);
+            Self::of_frames(rate, frames, |output| {
+                player.frame(&mut voices, timing, UNITY, |voices, part| {
+                    mix(voices, &mut output[part])
+                });
+                player.song().is_some()
+            })
+        })
+    }
 
-        let mut output = Vec::new();
-        while player.song().is_some() && frames != Some(output.len() / per_frame) {
-            let start = output.len();
-            output.resize(start + per_frame, [0; 2]);
-            let timing = ((per_frame / BLOCK) as u32, cycles);
-            player.frame(&mut voices, timing, UNITY, |voices, part| {
-                mix(voices, &mut output[start..][part]);
-            });
+    /// As [`of_music`](Self::of_music), for either kind.
+    pub fn of_piece(piece: &Piece, rate: u32, frames: Option<usize>) -> Self {
+        let recorded = match piece {
+            Piece::Tracked(music, _) => return Self::of_music(music, rate, frames),
+            Piece::Recorded(recorded) => recorded,
+        };
+        recorded.with_recorded(|recorded| {
+            let mut stream = Stream::new(recorded, frames.is_some());
+            Self::of_frames(rate, frames, |output| {
+                let timing = (output.len(), cycles_per_sample(rate));
+                stream.frame(timing, UNITY, unpack, |voices, part| mix(voices, &mut output[part]));
+                stream.is_playing()
+            })
+        })
+    }
+
+    /// Has `play` mix so many `frames`, or else until it says that no more follow.
+    fn of_frames(
+        rate: u32,
+        frames: Option<usize>,
+        mut play: impl FnMut(&mut [[i8; 2]]) -> bool,
+    ) -> Self {
+        let per_frame = (CYCLES_PER_FRAME / cycles_per_sample(rate)) as usize;
+        let mut samples = Vec::new();
+        while frames != Some(samples.len() / per_frame) {
+            let start = samples.len();
+            samples.resize(start + per_frame, [0; 2]);
+            if !play(&mut samples[start..]) {
+                break;
+            }
         }
-        Self { rate, samples: output }
+        Self { rate, samples }
     }
 
     /// The length.

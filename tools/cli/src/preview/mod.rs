@@ -41,8 +41,9 @@ fn convert(files: &mut Files, args: &Args) -> Result<Preview> {
     let extension = args.file.extension().unwrap_or_default().to_ascii_lowercase();
     Ok(match extension.to_str().unwrap_or_default() {
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, &args.art)?,
-        "wav" => audio::sound(files, &args.file, &args.audio)?,
-        "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
+        "wav" if !args.audio.music => audio::sound(files, &args.file, &args.audio)?,
+        "ogg" | "oga" if args.audio.sound => audio::sound(files, &args.file, &args.audio)?,
+        "wav" | "ogg" | "oga" | "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
         "tmx" | "tmj" | "json" | "xml" | "world" => room::preview(files, args)?,
         _ => art::preview(files, &args.file, &args.art, &args.font)?,
     })

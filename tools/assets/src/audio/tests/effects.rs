@@ -6,7 +6,7 @@ use crate::audio::module::Module;
 use crate::audio::tracker::{self, Moment, Score, Trigger};
 
 fn score(file: &[u8]) -> Score {
-    let play = |files: &mut _, path: &_| tracker::play(files, path, &Module::read(path, file)?);
+    let play = |files: &mut _, path: &_| tracker::play(files, path, &Module::read(path, file)?, 0);
     let (score, warnings) = convert("a.mod", file, play).unwrap();
     assert_eq!(warnings, [""; 0]);
     score

@@ -1,5 +1,7 @@
 mod effects;
 mod modules;
+mod pieces;
+mod recordings;
 mod songs;
 mod waves;
 
@@ -20,6 +22,12 @@ fn convert<T>(
     let text = |error: crate::Error| error.relative_to(folder.path()).to_string();
     let converted = load(&mut files, &path).map_err(text)?;
     Ok((converted, files.warnings().iter().cloned().map(text).collect()))
+}
+
+/// One of the project's small test files.
+fn case(name: &str) -> Vec<u8> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/assets/sounds");
+    std::fs::read(folder.join(name)).unwrap()
 }
 
 fn sine(cycles: f64) -> f64 {

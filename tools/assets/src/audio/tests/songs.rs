@@ -104,7 +104,6 @@ fn an_unsupported_effect_is_named_once_with_its_place() {
         "1, row 0, channel 1 has effect E00 (the Amiga's filter)",
         "1, row 1, channel 1 has effect X91 (one of ModPlug's extensions)",
         "1, row 2, channel 1 has effect Z7F (a MIDI macro)",
-        "1, row 3, channel 1 has effect EF1 (invert loop, or a MIDI macro)",
     ];
     assert_eq!(warnings, expected.map(|text| format!("a.xm, pattern {text}, which is ignored")));
 }
@@ -174,7 +173,7 @@ proptest! {
         let file = Xm { sides: vec![vec![127.0; 512]], ..Xm::new(&song) }.bytes();
         let path = "a.xm".as_ref();
         let module = Module::read(path, &file).unwrap();
-        let score = tracker::play(&mut Default::default(), path, &module).unwrap();
+        let score = tracker::play(&mut Default::default(), path, &module, 0).unwrap();
         let Music { ops, tracks, samples, ticks, gain } = music(&file);
         let samples = [Sample { data: &samples[0].data, loop_len: samples[0].loop_len }];
         let song = Song { ops: &ops, tracks: &tracks, samples: &samples, ticks, gain };

@@ -1,9 +1,9 @@
 //! WAV files of every kind.
 
-use super::{assert_near, convert, sine};
-use crate::audio::{DEFAULT_RATE, Recording, Sound};
+use super::{assert_near, case, convert, sine};
+use crate::audio::{DEFAULT_RATE, Recording, Sound, SoundOptions};
 
-const INTEGER: u16 = 1;
+pub const INTEGER: u16 = 1;
 const FLOAT: u16 = 3;
 
 fn chunk(name: &str, data: &[u8]) -> Vec<u8> {
@@ -11,7 +11,7 @@ fn chunk(name: &str, data: &[u8]) -> Vec<u8> {
     [name.as_bytes(), &(data.len() as u32).to_le_bytes(), data, padding].concat()
 }
 
-fn riff(chunks: &[Vec<u8>]) -> Vec<u8> {
+pub fn riff(chunks: &[Vec<u8>]) -> Vec<u8> {
     chunk("RIFF", &[b"WAVE", &chunks.concat()[..]].concat())
 }
 
@@ -22,7 +22,7 @@ fn format_fields(tag: u16, bits: u16, sides: u16, rate: u32) -> Vec<u8> {
     [words([tag, sides]), rates, words([frame, bits])].concat()
 }
 
-fn format(tag: u16, bits: u16, sides: u16, rate: u32) -> Vec<u8> {
+pub fn format(tag: u16, bits: u16, sides: u16, rate: u32) -> Vec<u8> {
     chunk("fmt ", &format_fields(tag, bits, sides, rate))
 }
 
@@ -32,7 +32,7 @@ fn extensible_format(tag: u16, bits: u16, sides: u16, rate: u32) -> Vec<u8> {
     chunk("fmt ", &[format_fields(0xFFFE, bits, sides, rate), extension].concat())
 }
 
-fn data(tag: u16, bits: u16, levels: impl IntoIterator<Item = f64>) -> Vec<u8> {
+pub fn data(tag: u16, bits: u16, levels: impl IntoIterator<Item = f64>) -> Vec<u8> {
     let encode = |level: f64| match (tag, bits) {
         (FLOAT, 64) => level.to_le_bytes().to_vec(),
         (FLOAT, _) => (level as f32).to_le_bytes().to_vec(),
@@ -43,7 +43,7 @@ fn data(tag: u16, bits: u16, levels: impl IntoIterator<Item = f64>) -> Vec<u8> {
 }
 
 /// Each loop's kind, first sample and last sample.
-fn sampler(loops: &[[u32; 3]]) -> Vec<u8> {
+pub fn sampler(loops: &[[u32; 3]]) -> Vec<u8> {
     let mut words = vec![0, 0, 0, 60, 0, 0, 0, loops.len() as u32, 0];
     words.extend(loops.iter().flat_map(|&[kind, first, last]| [0, kind, first, last, 0, 0]));
     chunk("smpl", &words.into_iter().flat_map(u32::to_le_bytes).collect::<Vec<_>>())
@@ -76,7 +76,8 @@ fn assert_tone(side: &[u8], hertz: f64) {
 
 #[test]
 fn every_depth_gives_the_same_tones_in_mono_and_stereo() {
-    for (tag, bits) in [(INTEGER, 8), (INTEGER, 16), (INTEGER, 24), (INTEGER, 32), (FLOAT, 32)] {
+    let integers = [8, 16, 24, 32].map(|bits| (INTEGER, bits));
+    for (tag, bits) in integers.into_iter().chain([(FLOAT, 32), (FLOAT, 64)]) {
         for format in [format, extensible_format] {
             let mono = sound(&[format(tag, bits, 1, 22_050), data(tag, bits, tone(200.0, 22_050))]);
             assert_eq!((mono.sides.len(), mono.hertz, mono.loop_points), (1, DEFAULT_RATE, None));
@@ -178,6 +179,67 @@ fn loops_of_each_kind_and_their_warnings() {
 }
 
 #[test]
+fn wide_and_padded_formats_and_odd_loops_all_give_their_sine() {
+    for name in ["24_in_32", "float64", "int32_fmt18", "loop_0_0", "loop_twice"] {
+        let (sound, warnings) = load(&case(&format!("{name}.wav"))).unwrap();
+        let levels: Vec<f64> =
+            sound.sides[0].iter().map(|&level| f64::from(level) - 128.0).collect();
+        let wave = |at| 64.0 * sine(441.0 * f64::from(at) / f64::from(sound.hertz));
+        assert_near(&levels[60..3500], &(60..3500).map(wave).collect::<Vec<_>>(), 5.0);
+        let loops = name == "loop_twice";
+        assert_eq!(sound.loop_points.is_some(), loops, "{name}");
+        assert_eq!(warnings.concat().contains("a count of 2"), loops, "{warnings:?}");
+    }
+}
+
+#[test]
+fn a_spare_byte_after_each_24_bits_is_passed_over() {
+    let mut fields = format_fields(INTEGER, 32, 1, DEFAULT_RATE);
+    fields[14] = 24;
+    let sound = sound(&[chunk("fmt ", &fields), chunk("data", &[0, 0, 0x40, 0, 0, 0, 0xC0, 0])]);
+    assert_eq!(sound.sides, [[192, 64]]);
+}
+
+#[test]
+fn a_low_rate_can_be_kept_and_a_high_one_is_still_cut_down() {
+    let options = SoundOptions { keep_rate: true, ..Default::default() };
+    let keep =
+        |file: &[u8]| convert("a.wav", file, |files, path| Sound::load_with(files, path, &options));
+    let low = keep(&case("8000hz.wav")).unwrap().0;
+    assert_eq!((low.hertz, low.sides[0].len()), (8000, 8000));
+    assert_near(&[Recording::of_sound(&low, DEFAULT_RATE).seconds()], &[1.0], 0.001);
+    assert_eq!(keep(&case("float64.wav")).unwrap().0.hertz, DEFAULT_RATE);
+}
+
+/// How far the worst level of a sine strays from the two before it, which foretell it exactly.
+pub fn worst_kink(levels: impl Iterator<Item = f64>, cycles_per_level: f64) -> f64 {
+    let twice_cosine = 2.0 * sine(cycles_per_level + 0.25);
+    let levels: Vec<f64> = levels.collect();
+    levels.windows(3).map(|w| (w[0] - twice_cosine * w[1] + w[2]).abs()).fold(0.0, f64::max)
+}
+
+#[test]
+fn a_seamless_loop_has_no_click_whatever_lies_around_it() {
+    for (rate, cycles) in [(44_100, 7), (44_100, 60), (48_000, 31), (11_025, 40)] {
+        // It starts and ends on a crest, where silence beyond it would do the most harm.
+        let wave = || (0..100 * cycles).map(|at| 0.75 * sine(f64::from(at) / 100.0 + 0.25));
+        let gap = || [-0.75; 333].into_iter();
+        let format = format(INTEGER, 16, 1, rate);
+        let bare = sound(&[format.clone(), data(INTEGER, 16, wave())]);
+        let levels = data(INTEGER, 16, gap().chain(wave()).chain(gap()));
+        let inside = sound(&[format, levels, sampler(&[[0, 333, 332 + 100 * cycles]])]);
+        assert_eq!(bare.loop_points, None);
+        for sound in [bare, inside] {
+            let repeat = sound.loop_points.unwrap_or(0..sound.sides[0].len());
+            let twice =
+                repeat.clone().chain(repeat).map(|at| f64::from(sound.sides[0][at]) - 128.0);
+            let kink = worst_kink(twice, f64::from(rate) / 100.0 / f64::from(sound.hertz));
+            assert!(kink <= 2.5, "{kink} for {cycles} cycles at {rate} Hz");
+        }
+    }
+}
+
+#[test]
 fn levels_past_full_scale_are_clipped_with_a_warning() {
     let file = riff(&[format(FLOAT, 32, 1, DEFAULT_RATE), data(FLOAT, 32, [2.0, 1.0, -3.0])]);
     let (sound, warnings) = load(&file).unwrap();
@@ -190,7 +252,7 @@ fn a_bad_file_is_refused_with_its_cause() {
     let of = |format| riff(&[format, chunk("data", &[1; 24])]);
     let good = of(format(INTEGER, 16, 1, 8000));
     for (file, cause) in [
-        (b"OggS and so on".to_vec(), "it has no RIFF WAVE header"),
+        (b"FORM and so on".to_vec(), "it has no RIFF WAVE header"),
         (riff(&[chunk("data", &[1])]), "it has no format chunk"),
         (riff(&[format(INTEGER, 8, 1, 8000)]), "it has no data chunk"),
         (riff(&[format(INTEGER, 8, 1, 8000), chunk("data", &[])]), "has no sound in it"),
@@ -200,7 +262,6 @@ fn a_bad_file_is_refused_with_its_cause() {
         (of(format(INTEGER, 16, 6, 8000)), "has 6 channels: export it as mono or stereo"),
         (of(format(INTEGER, 16, 0, 8000)), "is not a readable WAV file"),
         (of(format(INTEGER, 16, 1, 0)), "has a rate of 0 Hz"),
-        (riff(&[format(FLOAT, 64, 1, 8000), data(FLOAT, 64, [0.5])]), "export it as 16-bit PCM"),
         (
             riff(&[format(FLOAT, 32, 1, 8000), data(FLOAT, 32, [0.0, f64::NAN])]),
             "sample 1 is not a number",

@@ -11,7 +11,7 @@ pub fn unsupported(cell: &Cell) -> Option<&'static str> {
     match cell.command() {
         // The filter is off already.
         ('E', 0x0, y) => (y & 1 == 0).then_some("the Amiga's filter"),
-        ('E', 0xF, 1..) => Some("invert loop, or a MIDI macro"),
+        ('E', 0xF, 1..) => Some("invert loop"),
         ('0'..='H' | 'K' | 'L' | 'P' | 'R' | 'T', ..) | ('X', 1 | 2, _) => None,
         ('X', ..) => Some("one of ModPlug's extensions"),
         ('Y', ..) => Some("panbrello"),

@@ -44,6 +44,8 @@ pub struct Score {
     pub once: usize,
     /// The tick to go back to after the last.
     pub loop_start: usize,
+    /// The marks that the composer has left for the game: each one's tick and value, in order.
+    pub cues: Vec<(usize, u8)>,
 }
 
 /// What all channels share.
@@ -73,10 +75,17 @@ struct Tracker<'a> {
     globals: Globals,
     channels: Vec<Channel<'a>>,
     repeats: Vec<Repeat>,
+    /// The order that follows the last.
+    restart: usize,
     score: Score,
 }
 
-pub fn play(files: &mut Files, path: &Path, module: &Module) -> Result<Score> {
+/// Plays from the start of `first_order`.
+pub fn play(files: &mut Files, path: &Path, module: &Module, first_order: usize) -> Result<Score> {
+    if first_order >= module.orders.len() {
+        let error = Error::new(path, format!("has no order {first_order}"));
+        return Err(error.advice(format!("choose one from 0 to {}", module.orders.len() - 1)));
+    }
     warn_of_unsupported(files, path, module);
     let count = module.pans.len();
     let mut tracker = Tracker {
@@ -84,9 +93,11 @@ pub fn play(files: &mut Files, path: &Path, module: &Module) -> Result<Score> {
         globals: Globals { ticks_per_row: module.ticks_per_row, tempo: module.tempo, volume: 64 },
         channels: module.pans.iter().map(|&pan| Channel::new(module, pan)).collect(),
         repeats: vec![Repeat::default(); count],
+        // A tune that begins past the module's restart point is not to run into another.
+        restart: module.restart.max(first_order),
         score: Score { channels: vec![Vec::new(); count], ..Score::default() },
     };
-    let (mut place, mut first_heard) = (Place::default(), HashMap::new());
+    let (mut place, mut first_heard) = (Place { order: first_order, row: 0 }, HashMap::new());
     // A restart point that the first pass skipped leads into the loop, which takes a third.
     for pass in 0..3 {
         let (start, mut seen) = (place, HashSet::new());
@@ -127,6 +138,7 @@ impl Tracker<'_> {
                     repeat_from = Some(repeat.row).filter(|_| repeat.left > 0).or(repeat_from);
                 }
                 ('E', 0xE, more) => times = 1 + u32::from(more),
+                ('E', 0xF, value) => self.score.cues.push((self.score.seconds.len(), value)),
                 ('F', 0, 0) => {}
                 ('F', ..2, _) => self.globals.ticks_per_row = cell.parameter.into(),
                 ('F', ..) => self.globals.tempo = cell.parameter.into(),
@@ -147,7 +159,7 @@ impl Tracker<'_> {
             }
             _ => (order.unwrap_or(place.order + 1), row.unwrap_or(0)),
         };
-        let order = if order < module.orders.len() { order } else { module.restart };
+        let order = if order < module.orders.len() { order } else { self.restart };
         Place { order, row: if row < rows(order).len() { row } else { 0 } }
     }
 
@@ -170,7 +182,9 @@ fn warn_of_unsupported(files: &mut Files, path: &Path, module: &Module) {
             for (channel, cell) in (1..).zip(cells) {
                 let Some(name) = effects::unsupported(cell) else { continue };
                 let (letter, x, y) = cell.command();
-                if named.insert((letter, name)) {
+                // In a MOD this cue may have been meant as ProTracker's effect.
+                let is_plain_cue = (letter, x) == ('E', 0xF) && module.is_xm();
+                if !is_plain_cue && named.insert((letter, name)) {
                     let problem =
                         format!("has effect {letter}{x:X}{y:X} ({name}), which is ignored");
                     let place = format!("pattern {pattern}, row {row}, channel {channel}");
