@@ -131,6 +131,13 @@ impl Pcm {
     }
 }
 
+/// `rate` if that is within a cent of `hertz`. At any other rate than its own, the mixer repeats or
+/// skips a level now and then, which ticks.
+pub fn snap_to_rate(hertz: f64, rate: u32) -> u32 {
+    let cents = 1200.0 * (hertz / f64::from(rate)).log2();
+    if cents.abs() < 1.0 { rate } else { hertz.round() as u32 }
+}
+
 /// How many levels the filter weighs for each that it gives.
 fn taps(ratio: f64) -> usize {
     ((32.0 / ratio.min(1.0)) as usize).next_multiple_of(8)

@@ -6,6 +6,7 @@ use std::path::Path;
 use vblank_playback::recorded::{PACKET_BYTES, PACKET_LEVELS};
 
 use super::decode::Decoded;
+use super::pcm::snap_to_rate;
 use super::{MusicOptions, adpcm};
 use crate::{Error, Files, Result};
 
@@ -47,7 +48,7 @@ impl Recorded {
             let packed = adpcm::pack(&side.levels, repeat.clone(), options.gain);
             let position = |at: usize| (packed.lead + at) as u32;
             recorded.sides.push(packed.bytes);
-            recorded.hertz = (f64::from(hertz) * ratio).round() as u32;
+            recorded.hertz = snap_to_rate(f64::from(hertz) * ratio, options.rate);
             recorded.whole = position(0)..position(side.levels.len());
             recorded.repeat = position(repeat.start)..position(repeat.end);
             signal += packed.signal;

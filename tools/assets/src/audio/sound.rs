@@ -5,10 +5,8 @@ use std::path::Path;
 
 use super::DEFAULT_RATE;
 use super::decode::Decoded;
+use super::pcm::snap_to_rate;
 use crate::{Error, Files, Result};
-
-/// The ratio of two pitches that the ear can just not tell apart.
-const CENT: f64 = 1.000_578;
 
 /// A sound as it lies in ROM.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,10 +65,8 @@ impl Sound {
             } else {
                 pcm.resample(wanted_ratio)
             };
-            // The mixer is cleanest and quickest at its own rate.
-            if !(seamless && (1.0 / CENT..CENT).contains(&(ratio / wanted_ratio))) {
-                sound.hertz = (f64::from(decoded.hertz) * ratio).round() as u32;
-            }
+            let hertz = f64::from(decoded.hertz) * ratio;
+            sound.hertz = if seamless { snap_to_rate(hertz, rate) } else { hertz.round() as u32 };
             sound.sides.push(pcm.to_bytes(1.0));
             sound.loop_points = pcm.repeat;
         }

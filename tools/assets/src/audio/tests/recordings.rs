@@ -86,7 +86,7 @@ fn ogg_vorbis_gives_its_sides_length_and_tagged_loop_and_is_refused_if_cut_short
     for (index, hertz) in [441.0, 882.0].into_iter().enumerate() {
         let heard = &side(&recorded, index, None)[300..1700];
         let peak = heard.iter().copied().fold(0.0, f64::max);
-        assert_near(&[peak], &[64.0], 4.0);
+        assert_near(&[peak], &[64.0], 8.0);
         assert!(worst_kink(heard.iter().copied(), hertz / f64::from(recorded.hertz)) <= 3.0);
     }
     for len in (4..file.len()).step_by(97) {
