@@ -49,6 +49,8 @@ pub(super) struct Clock {
     frame: u32,
     /// The frames before any of them changes.
     quiet: u32,
+    /// How many of them are queued for this frame already, by a call that was then refused.
+    queued: usize,
 }
 
 impl Room {
@@ -56,18 +58,19 @@ impl Room {
     ///
     /// # Errors
     ///
-    /// If the draw queue is full. The next call then tries the same frame again.
+    /// If the draw queue is full. The next call then goes on with the same frame.
     ///
     /// # Panics
     ///
     /// If a step's pixels run past the room's last tile.
     pub fn animate(&mut self) -> Result<(), QueueFull> {
-        let Clock { frame, mut quiet } = self.clock;
+        let Clock { frame, mut quiet, queued } = self.clock;
         if quiet == 0 {
             quiet = u32::MAX;
-            for animation in self.data().animations {
+            for (number, animation) in self.data().animations.iter().enumerate() {
                 let (pixels, frames_left) = animation.at(frame);
-                if let Some(pixels) = pixels {
+                if let Some(pixels) = pixels.filter(|_| number >= queued) {
+                    self.clock.queued = number;
                     for tiles in self.tile_sets() {
                         tiles.write_static(animation.first_tile, pixels)?;
                     }
@@ -75,7 +78,7 @@ impl Room {
                 quiet = quiet.min(frames_left);
             }
         }
-        self.clock = Clock { frame: frame.wrapping_add(1), quiet: quiet - 1 };
+        self.clock = Clock { frame: frame.wrapping_add(1), quiet: quiet - 1, queued: 0 };
         Ok(())
     }
 }

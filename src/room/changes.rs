@@ -1,118 +1,221 @@
-//! The cells that a game has changed, of every loaded room.
+//! The cells that a game has changed, of every loaded room, in one hash table.
+//!
+//! Each cell of each room has a number of its own. The number picks a bucket, which chains the
+//! changes to that cell's layers and to the few other cells that share it. There are twice as many
+//! buckets as changes, so a look-up costs the same however many cells have changed.
 
-use core::cell::RefCell;
+use core::cell::Cell;
+use core::ops::Range;
 
 use super::Metatile;
-use crate::math::{Rect, Vec2, vec2};
+use super::data::MAX_LAYERS;
+use super::ground::Code;
 use crate::rt::{Main, MainOnly};
 
 pub(super) const CAPACITY: usize = 1024;
+const BUCKETS: usize = 2 * CAPACITY;
+/// 2^32 over the golden ratio, which spreads rows, columns and blocks of cells evenly.
+pub(super) const SPREAD: u32 = 0x9E37_79B9;
+pub(super) const BUCKET_SHIFT: u32 = 32 - BUCKETS.ilog2();
+/// A key is a cell's number above this many bits of its layer.
+pub(super) const LAYER_BITS: u32 = MAX_LAYERS.ilog2();
 
-#[derive(Clone, Copy, Debug)]
-struct Change {
-    /// The row, then the column.
-    place: u32,
-    layer: u8,
-    metatile: Metatile,
+/// One more than the index of a change, or 0 at the end of a chain.
+type Link = Cell<u16>;
+
+/// What the game has put in one cell of one layer.
+#[derive(Clone, Debug)]
+#[repr(C)]
+pub(super) struct Change {
+    pub key: Cell<u32>,
+    pub next: Link,
+    pub metatile: Cell<Metatile>,
+    /// The first tile of the metatile, for a layer that is painted from ready-made entries.
+    pub entry: Cell<u16>,
+    /// That of all the cell's layers together, so it is the same in each change to the cell.
+    pub code: Cell<Code>,
 }
 
-/// In order of layer, row and column. Each layer of each room has a number of its own.
+const _: () = assert!(size_of::<Change>() == 12, "the assembly multiplies a link by this");
+
+impl Change {
+    pub fn number(&self) -> u32 {
+        self.key.get() >> LAYER_BITS
+    }
+
+    fn copy_from(&self, other: &Self) {
+        self.key.set(other.key.get());
+        self.metatile.set(other.metatile.get());
+        self.entry.set(other.entry.get());
+        self.code.set(other.code.get());
+    }
+}
+
 #[derive(Debug)]
+#[repr(C)]
 pub(super) struct Changes {
-    len: usize,
-    list: [Change; CAPACITY],
+    pub buckets: [Link; BUCKETS],
+    pub list: [Change; CAPACITY],
+    len: Cell<usize>,
 }
 
 #[crate::ewram(zeroed)]
-static CHANGES: MainOnly<RefCell<Changes>> = MainOnly::new(RefCell::new(Changes::new()));
+static CHANGES: MainOnly<Changes> = MainOnly::new(Changes::new());
 
-/// Only a game that changes a cell calls this, so only it pays for the list.
-pub(super) fn shared(main: Main) -> &'static RefCell<Changes> {
+/// Only a game that changes a cell calls this, so only it pays for the table.
+pub(super) fn shared(main: Main) -> &'static Changes {
     CHANGES.get(main)
 }
 
-fn place(cell: Vec2<i32>) -> u32 {
-    (cell.y as u32) << 16 | cell.x as u32
+#[inline(always)]
+pub(super) fn key(number: u32, layer: usize) -> u32 {
+    number << LAYER_BITS | layer as u32
 }
 
 impl Changes {
     pub const fn new() -> Self {
-        Self { len: 0, list: [Change { place: 0, layer: 0, metatile: Metatile::EMPTY }; _] }
+        // SAFETY: zeros are an empty table.
+        unsafe { core::mem::zeroed() }
     }
 
-    fn search(&self, layer: u8, cell: Vec2<i32>) -> Result<usize, usize> {
-        let key = (layer, place(cell));
-        self.list[..self.len].binary_search_by_key(&key, |change| (change.layer, change.place))
+    #[inline(always)]
+    fn bucket(&self, number: u32) -> &Link {
+        &self.buckets[(number.wrapping_mul(SPREAD) >> BUCKET_SHIFT) as usize]
+    }
+
+    #[inline(always)]
+    fn follow(&self, link: &Link) -> Option<&Change> {
+        self.list.get(usize::from(link.get()).wrapping_sub(1))
+    }
+
+    /// The link that leads to the change with `key`, or else the end of its chain.
+    #[inline(always)]
+    fn link_to(&self, key: u32) -> &Link {
+        let mut link = self.bucket(key >> LAYER_BITS);
+        while let Some(other) = self.follow(link).filter(|change| change.key.get() != key) {
+            link = &other.next;
+        }
+        link
+    }
+
+    /// Every change, in no order.
+    pub fn all(&self) -> &[Change] {
+        &self.list[..self.len.get()]
     }
 
     #[inline(never)]
-    pub fn get(&self, layer: u8, cell: Vec2<i32>) -> Option<Metatile> {
-        // Such a cell would be taken for another.
-        if (cell.x | cell.y) >> 16 != 0 {
-            return None;
-        }
-        self.search(layer, cell).ok().map(|index| self.list[index].metatile)
+    pub fn get(&self, key: u32) -> Option<&Change> {
+        self.follow(self.link_to(key))
     }
 
-    /// Records a change, or with `None` forgets it. Returns false if the list is full.
-    pub fn set(&mut self, layer: u8, cell: Vec2<i32>, metatile: Option<Metatile>) -> bool {
-        match (self.search(layer, cell), metatile) {
-            (Ok(index), Some(metatile)) => self.list[index].metatile = metatile,
-            (Ok(index), None) => self.remove(index, index + 1),
-            (Err(_), Some(_)) if self.len == CAPACITY => return false,
-            (Err(index), Some(metatile)) => {
-                self.list.copy_within(index..self.len, index + 1);
-                self.list[index] = Change { place: place(cell), layer, metatile };
-                self.len += 1;
+    /// The changes to the layers of one cell.
+    #[inline(always)]
+    pub fn of_cell(&self, number: u32) -> impl Iterator<Item = &Change> {
+        let mut link = self.bucket(number);
+        core::iter::from_fn(move || {
+            loop {
+                let change = self.follow(link)?;
+                link = &change.next;
+                if change.number() == number {
+                    return Some(change);
+                }
             }
-            (Err(_), None) => {}
+        })
+    }
+
+    /// A change with `key`, which must be new, for the caller to fill in, unless the table is full.
+    #[inline(always)]
+    pub fn add(&self, key: u32) -> Option<&Change> {
+        let change = self.list.get(self.len.get())?;
+        self.len.set(self.len.get() + 1);
+        change.key.set(key);
+        change.next.set(self.bucket(key >> LAYER_BITS).replace(self.len.get() as u16));
+        Some(change)
+    }
+
+    /// Forgets the change with `key`, if there is one. The last of the list takes its place.
+    #[inline(never)]
+    pub fn remove(&self, key: u32) {
+        let link = self.link_to(key);
+        let Some(hole) = self.follow(link) else { return };
+        let place = link.replace(hole.next.get());
+        let last = &self.list[self.len.get() - 1];
+        self.len.set(self.len.get() - 1);
+        if !core::ptr::eq(hole, last) {
+            self.link_to(last.key.get()).set(place);
+            hole.copy_from(last);
+            hole.next.set(last.next.get());
         }
-        true
     }
 
-    /// Forgets the changes of `count` layers from `first` on.
-    pub fn clear(&mut self, first: u8, count: u8) {
-        let start = |layer| self.search(layer, vec2(0, 0)).unwrap_or_else(|index| index);
-        self.remove(start(first), start(first + count));
-    }
-
-    fn remove(&mut self, start: usize, end: usize) {
-        self.list.copy_within(end..self.len, start);
-        self.len -= end - start;
-    }
-
-    /// The changes to the cells of `area`, which is inside the room.
-    pub fn within(
-        &self,
-        layer: u8,
-        area: Rect<i32>,
-    ) -> impl Iterator<Item = (Vec2<i32>, Metatile)> {
-        let first = self.search(layer, area.position()).unwrap_or_else(|index| index);
-        let last = place(vec2(area.right() - 1, area.bottom() - 1));
-        self.list[first..self.len]
-            .iter()
-            .take_while(move |change| change.layer == layer && change.place <= last)
-            .map(|change| {
-                (vec2(change.place as u16 as i32, (change.place >> 16) as i32), change.metatile)
-            })
-            .filter(move |(cell, _)| (area.x..area.right()).contains(&cell.x))
+    /// Forgets the changes to the cells with these numbers.
+    #[inline(never)]
+    pub fn clear(&self, numbers: Range<u32>) {
+        let all = self.all();
+        all.iter().for_each(|change| self.bucket(change.number()).set(0));
+        let kept = all.iter().filter(|change| !numbers.contains(&change.number()));
+        self.len.set(0);
+        for (place, change) in all.iter().zip(kept) {
+            place.copy_from(change);
+            self.len.set(self.len.get() + 1);
+            place.next.set(self.bucket(place.number()).replace(self.len.get() as u16));
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use super::*;
+    use crate::math::Rng;
 
     #[test]
-    fn holds_its_capacity_and_a_restored_cell_makes_room() {
-        let (mut changes, one) = (Changes::new(), Some(Metatile::new(1)));
-        assert!((0..CAPACITY as i32).all(|n| changes.set((n % 3) as u8, vec2(65_535 - n, n), one)));
-        assert!(!changes.set(0, vec2(0, 0), one));
-        assert!(changes.set(1, vec2(65_534, 1), Some(Metatile::new(2))), "no new entry is needed");
-        assert!(changes.set(0, vec2(65_535, 0), None) && changes.set(0, vec2(0, 0), one));
-        changes.clear(0, 1);
-        assert_eq!(changes.len, 682);
-        assert_eq!(changes.get(0, vec2(0, 0)), None);
-        assert_eq!(changes.get(1, vec2(65_534, 1)), Some(Metatile::new(2)));
+    fn it_holds_what_a_map_would_up_to_its_capacity() {
+        let (changes, mut model, mut rng) = (Changes::new(), BTreeMap::new(), Rng::new(1));
+        let mut refused = 0;
+        for step in 0..20_000_u16 {
+            let key = key(rng.range(0..700) as u32 * 987, rng.range(0..3) as usize);
+            if step % 5000 == 4999 {
+                changes.clear(100_000..400_000);
+                model.retain(|&key: &u32, _| !(100_000..400_000).contains(&(key >> LAYER_BITS)));
+            } else if rng.range(0..3) == 0 {
+                changes.remove(key);
+                model.remove(&key);
+            } else if let Some(change) = changes.get(key).or_else(|| changes.add(key)) {
+                change.entry.set(step);
+                model.insert(key, step);
+            } else {
+                assert!(model.len() == CAPACITY && !model.contains_key(&key));
+                refused += 1;
+            }
+            assert_eq!(changes.all().len(), model.len());
+            if step % 100 == 0 {
+                let entry = |key| changes.get(key).map(|change| change.entry.get());
+                assert!(model.iter().all(|(&key, &step)| entry(key) == Some(step)));
+            }
+        }
+        assert!(refused > 0);
+    }
+
+    #[test]
+    fn chains_stay_short_for_what_games_dig() {
+        let (row, column) = (|n| (n, 0), |n| (0, n));
+        let patterns: [fn(u32) -> (u32, u32); 4] = [row, column, |n| (n, n), |n| (n % 32, n / 32)];
+        let mut total = 0.0;
+        for (width, pattern) in (32..=512).flat_map(|w| patterns.map(|it| (w, it))) {
+            let changes = Changes::new();
+            // A shaft is as deep as a square room allows.
+            let len = if pattern(999).1 == 999 { width } else { 1024 };
+            let mut visits = 0;
+            for (x, y) in (0..len).map(pattern) {
+                let bucket = changes.bucket(y * width + x);
+                bucket.set(bucket.get() + 1);
+                visits += u32::from(bucket.get());
+            }
+            assert!(visits < 6 * len, "{visits} visits at a width of {width}");
+            total += f64::from(visits) / f64::from(len);
+        }
+        assert!(total / (4.0 * 481.0) < 1.2, "a look-up visits about one change");
     }
 }

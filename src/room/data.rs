@@ -1,6 +1,8 @@
 //! A room as it lies in ROM. `include_room!` builds one; a game can too.
 
 use super::object::{find_object, same_text};
+use super::paint::Entries;
+use super::reach::{StartWatch, Watch};
 use super::{Metatile, Metatiles, Object, Properties, Terrain, TileAnimation};
 use crate::math::{Fixed, Rect, Vec2, vec2};
 use crate::video::sprite::SpriteSheet;
@@ -16,6 +18,7 @@ pub struct RoomLayer {
     /// The bits of metatiles. The compiler checks a list of integers at once, and any other item by
     /// item.
     pub(super) cells: &'static [u16],
+    pub(super) entries: Option<Entries>,
     pub(super) tiles: Option<&'static TileData>,
     pub(super) name: &'static str,
     pub(super) offset: Vec2<i32>,
@@ -32,6 +35,7 @@ impl RoomLayer {
         Self {
             // SAFETY: a metatile is a transparent `u16`.
             cells: unsafe { core::slice::from_raw_parts(cells.as_ptr().cast(), cells.len()) },
+            entries: None,
             tiles: None,
             name: "",
             offset: vec2(0, 0),
@@ -40,6 +44,14 @@ impl RoomLayer {
             drawn: true,
             terrain: true,
         }
+    }
+
+    /// For `include_room!`: the map entry of each cell of 8×8 pixels, two to a word.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_entries(self, words: &'static [u32]) -> Self {
+        assert!(words.len() == self.cells.len().div_ceil(2), "give an entry for each cell");
+        Self { entries: Some(Entries::new(words)), ..self }
     }
 
     /// The same with a name for [`RoomData::layer_index`].
@@ -113,7 +125,13 @@ pub struct RoomData {
     pub(super) flipped: bool,
     pub(super) affine: bool,
     pub(super) whole: bool,
+    /// Carried by an affine room that is streamed, so that no other game links it.
+    pub(super) watch: Option<StartWatch>,
     pub(super) terrain: &'static [Option<&'static Terrain>],
+    /// The [`Code`](super::ground::Code) of each cell, or nothing.
+    pub(super) codes: &'static [u8],
+    /// A bit for each layer whose own cells have terrain.
+    pub(super) terrain_layers: u8,
     pub(super) animations: &'static [TileAnimation],
     names: &'static [(&'static str, Metatile)],
     objects: &'static [Object],
@@ -183,7 +201,11 @@ impl RoomData {
         let cells = layers[0].cells.len();
         assert!(cells > 0 && cells.is_multiple_of(width), "the cells are not whole rows");
         let (mut rest, mut drawn, mut has_own_tiles) = (layers, false, false);
+        let mut terrain_layers = 0;
         while let [layer, others @ ..] = rest {
+            let is_one_tile = metatiles.cells.len() == metatiles.count;
+            assert!(layer.entries.is_none() || is_one_tile, "only cells of 8×8 have entries");
+            terrain_layers |= (layer.terrain as u8) << (layers.len() - rest.len());
             assert!(layer.cells.len() == cells, "the layers differ in size");
             if let Some(own) = layer.tiles {
                 assert!(own.depth() as u8 == tiles.depth() as u8, "the tiles differ in depth");
@@ -194,15 +216,15 @@ impl RoomData {
         assert!(drawn, "every layer is hidden");
         let (height, sides) = (cells / width, metatiles.sides);
         assert!(
-            width <= MAX_SIDE / sides.x.tiles as usize
-                && height <= MAX_SIDE / sides.y.tiles as usize,
+            width <= MAX_SIDE / sides.x.tiles() as usize
+                && height <= MAX_SIDE / sides.y.tiles() as usize,
             "a room's side is at most 524288 pixels"
         );
         let size = vec2(width as i32, height as i32);
         Self {
             metatiles,
             size,
-            size_in_tiles: vec2(size.x * sides.x.tiles, size.y * sides.y.tiles),
+            size_in_tiles: vec2(size.x * sides.x.tiles(), size.y * sides.y.tiles()),
             layers,
             tiles,
             colors,
@@ -211,7 +233,10 @@ impl RoomData {
             flipped,
             affine: false,
             whole: false,
+            watch: None,
             terrain: &[],
+            codes: &[],
+            terrain_layers,
             animations: &[],
             names: &[],
             objects: &[],
@@ -225,14 +250,15 @@ impl RoomData {
     #[must_use]
     pub const fn affine(self) -> Self {
         let fits = self.size_in_tiles.x <= 128 && self.size_in_tiles.y <= 128;
-        Self { affine: true, whole: self.whole || fits, ..self }
+        let whole = self.whole || fits;
+        Self { affine: true, whole, watch: if whole { None } else { Some(Watch::start) }, ..self }
     }
 
     /// The same with all of it in VRAM, not streamed, so that raster effects can scroll it freely.
     /// A regular room can then be 512 pixels a side at most, and repeats every 256 or 512.
     #[must_use]
     pub const fn whole(self) -> Self {
-        Self { whole: true, ..self }
+        Self { whole: true, watch: None, ..self }
     }
 
     /// The same with a colour for its transparent pixels, which loading it makes the backdrop.
@@ -244,7 +270,16 @@ impl RoomData {
     /// The same with each metatile's terrain, by index. Those past the end have none.
     #[must_use]
     pub const fn with_terrain(self, terrain: &'static [Option<&'static Terrain>]) -> Self {
-        Self { terrain, ..self }
+        Self { terrain, codes: &[], ..self }
+    }
+
+    /// For `include_room!`: what the terrain of each cell's layers comes to.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_codes(self, codes: &'static [u8]) -> Self {
+        let cells = self.layers[0].cells.len();
+        assert!(codes.is_empty() || codes.len() == cells, "give a code for each cell");
+        Self { codes, ..self }
     }
 
     /// The same with tiles that [`Room::animate`](super::Room::animate) changes.
@@ -292,7 +327,7 @@ impl RoomData {
     /// The width and height of one cell, in pixels.
     #[must_use]
     pub const fn cell_size(&self) -> Vec2<i32> {
-        vec2(8 * self.metatiles.sides.x.tiles, 8 * self.metatiles.sides.y.tiles)
+        vec2(8 * self.metatiles.sides.x.tiles(), 8 * self.metatiles.sides.y.tiles())
     }
 
     /// The cell that holds `pixel`, which may be outside the room.
@@ -307,7 +342,7 @@ impl RoomData {
     #[must_use]
     pub const fn cell_area(&self, cell: Vec2<i32>) -> Rect<i32> {
         let size = self.cell_size();
-        Rect::new(cell.x * size.x, cell.y * size.y, size.x, size.y)
+        Rect::new(cell.x.saturating_mul(size.x), cell.y.saturating_mul(size.y), size.x, size.y)
     }
 
     /// The colours.

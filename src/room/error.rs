@@ -22,7 +22,7 @@ impl fmt::Display for CellError {
         match self {
             Self::QueueFull => QueueFull::NOW.fmt(f),
             Self::TooManyChanges => {
-                write!(f, "{CAPACITY} cells have been changed: put some back, or reload the room")
+                write!(f, "{CAPACITY} cells have changed: put some back, or drop a room with some")
             }
             Self::AffineFlip => VideoError::AffineFlip.fmt(f),
         }

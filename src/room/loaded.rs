@@ -1,44 +1,46 @@
-//! A room on screen: loading, scrolling and changing it.
+//! A room on screen: loading it, and changing its cells.
 
 use super::animation::Clock;
 use super::grid::Grid;
-use super::layer::{self, Layer};
+use super::layer::{Holding, Layer};
+use super::layer_list::LayerList;
 use super::{CellError, Metatile, RoomData, changes};
-use crate::math::{BgAffine, Fixed, Matrix, Vec2, vec2};
+use crate::math::{Vec2, vec2};
 use crate::rt::Main;
 use crate::video::background::map::Map;
 use crate::video::palette::Plane;
-use crate::video::{
-    Display, HEIGHT, Layers, Palette, Priority, QueueFull, TileData, Tiles, VideoError, WIDTH,
-    queue,
-};
-
-/// What may be written to a room's maps at once, until the next commit.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Access {
-    /// Anything: they are not on screen.
-    Anywhere,
-    /// The entries outside the windows that are on screen.
-    Spare,
-    /// Nothing: it could be overwritten by what is already queued.
-    Nowhere,
-}
+use crate::video::{Display, Layers, Palette, Priority, TileData, Tiles, VideoError};
 
 /// A [`RoomData`] in VRAM, with a background for each drawn layer. It shows from the next commit
 /// until dropped.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// static CELLAR: RoomData = include_room!("tests/assets/rooms/cellar.tmx", merge = "Walls");
+///
+/// # fn play(mut gba: Gba) -> Result<(), Error> {
+/// let mut room = Room::load(&mut gba.display, &CELLAR)?;
+/// let hero = Rect::new(40, 100, 10, 12).into();
+/// let fallen = room.move_box(hero, vec2(fixed!(0), fixed!(4)));
+/// room.set_scroll(fallen.position.floor() - vec2(120, 80))?;
+/// gba.display.commit();
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it removes the room"]
 // The small fields first, within the reach of one Thumb instruction.
 #[repr(C)]
 pub struct Room {
     pub(super) grid: Grid,
-    main: Main,
-    access: Access,
-    /// The commit that `access` and each layer's `shown` are about.
-    frame: u32,
+    pub(super) main: Main,
+    pub(super) holding: Holding,
+    /// Its pixel at the screen's corner.
+    pub(super) position: Vec2<i32>,
     pub(super) clock: Clock,
-    /// From front to back, then nothing.
-    layers: [Option<Layer>; 4],
+    /// From front to back.
+    pub(super) layers: LayerList,
 }
 
 impl Room {
@@ -69,62 +71,67 @@ impl Room {
             return Err(VideoError::AffineFlip);
         }
         palette.check_room_for(data.colors)?;
-        let (main, frame) = (display.main, display.frame());
-        let (map_size, size) = layer::sizes(data)?;
-        let tiles = Tiles::reserve(main, data.tiles.depth(), data.tiles.count())?;
-        let mut room = Self {
+        // Filled where the caller wants it, as a room is slow to move.
+        let mut loaded = Ok(Self {
             grid: Grid::new(data, 0),
-            main,
-            access: Access::Anywhere,
-            frame,
+            main: display.main,
+            holding: Holding::of(data),
+            position: vec2(0, 0),
             clock: Clock::default(),
-            layers: [const { None }; 4],
-        };
+            layers: LayerList::new(),
+        });
+        if let Ok(room) = &mut loaded
+            && let Err(error) = room.make_layers(display, palette)
+        {
+            loaded = Err(error);
+        }
+        loaded
+    }
+
+    /// Gives a new room its backgrounds, and touches VRAM only if all fit.
+    #[inline(always)]
+    fn make_layers(&mut self, display: &mut Display, palette: &Palette) -> Result<(), VideoError> {
+        let data = self.data();
+        let map_size = self.holding.map_size(data)?;
+        let tiles = Tiles::reserve(self.main, data.tiles.depth(), data.tiles.count())?;
         // Front first, because of two backgrounds at one priority the first made is in front.
-        let drawn = data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn);
-        for (count, (index, _)) in drawn.enumerate() {
-            let map = Map::reserve(main, &tiles, palette, map_size, data.affine)?;
-            room.layers[count] = Some(Layer::new(map, &room.grid, index, size));
+        for (index, _) in data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn) {
+            let map = Map::reserve(self.main, &tiles, palette, map_size, data.affine)?;
+            self.layers.push(Layer::new(map, data, index, self.holding, display.frame()));
         }
         if data.has_own_tiles {
-            room.load_own_tiles()?;
+            self.load_own_tiles()?;
         }
 
-        room.grid = Grid::new(data, room.front().map.slot.index() as u8);
+        self.grid.set_id(self.front().map.slot.index() as u8);
         tiles.fill_from(&data.tiles);
-
-        for layer in room.layers.iter_mut().map_while(Option::as_mut) {
-            layer.aim(vec2(0, 0));
-            if !data.whole {
-                layer.move_window();
+        self.layers.iter_mut().for_each(Layer::start);
+        if let Some(watch) = data.watch {
+            for layer in self.layers.iter_mut() {
+                layer.watch = Some(watch(self.main, layer.map.slot.index(), layer.window));
             }
-            layer.draw(&room.grid, layer.window);
-            if data.affine {
-                layer.map.set_wrap(!data.whole);
-            }
-            layer.set_scroll();
         }
         if let Some(color) = data.backdrop {
             display.set_backdrop(color);
         }
-        Ok(room)
+        Ok(())
     }
 
     #[inline(always)]
-    fn drawn(&self) -> impl Iterator<Item = &Layer> {
-        self.layers.iter().map_while(Option::as_ref)
+    pub(super) fn drawn(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter()
     }
 
     fn own_tiles(&self, layer: &Layer) -> Option<&'static TileData> {
-        self.data().layers[usize::from(layer.source.layer)].tiles
+        self.data().layers[usize::from(layer.index)].tiles
     }
 
     /// Gives the layers that have tiles of their own those, and touches VRAM only if all fit.
     #[inline(never)]
     fn load_own_tiles(&mut self) -> Result<(), VideoError> {
         let layers = self.data().layers;
-        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
-            if let Some(data) = layers[usize::from(layer.source.layer)].tiles {
+        for layer in self.layers.iter_mut() {
+            if let Some(data) = layers[usize::from(layer.index)].tiles {
                 layer.map.set_tiles(Tiles::reserve(self.main, data.depth(), data.count())?)?;
                 layer.source.offset = layer.map.offset;
             }
@@ -145,11 +152,11 @@ impl Room {
     }
 
     fn front(&self) -> &Layer {
-        self.layers[0].as_ref().expect("a room has a drawn layer")
+        &self.layers[0]
     }
 
     fn find(&self, index: usize) -> Option<&Layer> {
-        self.drawn().find(|layer| usize::from(layer.source.layer) == index)
+        self.drawn().find(|layer| usize::from(layer.index) == index)
     }
 
     /// What it was loaded from.
@@ -209,96 +216,6 @@ impl Room {
         self.drawn().for_each(|layer| layer.map.set_wrap(wrap));
     }
 
-    /// Puts this pixel of the room at the screen's top left corner, with each layer's parallax and
-    /// offset. Any distance will do; the cost grows with it, up to one screenful.
-    ///
-    /// # Errors
-    ///
-    /// If the move is over 8 pixels or follows a changed cell, and the draw queue is full. The room
-    /// then stays where it was.
-    pub fn set_scroll(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
-        self.stream(position)?;
-        self.drawn().for_each(Layer::set_scroll);
-        Ok(())
-    }
-
-    /// Sets how an affine room lies on the screen, in place of [`set_scroll`](Self::set_scroll): see
-    /// [`Transform`](crate::math::Transform). A room that is streamed is right to 216 of its pixels
-    /// from the screen's centre.
-    ///
-    /// # Errors
-    ///
-    /// As [`set_scroll`](Self::set_scroll), for a move of over 48 pixels.
-    ///
-    /// # Panics
-    ///
-    /// If the room is regular.
-    #[track_caller]
-    pub fn set_transform(&mut self, transform: BgAffine) -> Result<(), QueueFull> {
-        assert!(self.data().affine, "only an affine room can be transformed");
-        let (matrix, origin) = (transform.matrix(), transform.origin());
-        let Matrix { pa, pb, pc, pd } = matrix;
-        let to_centre = |x, y| Fixed::from(x) * (WIDTH / 2) + Fixed::from(y) * (HEIGHT / 2);
-        let centre = origin + vec2(to_centre(pa, pb), to_centre(pc, pd));
-        let position = centre.floor() - vec2(WIDTH / 2, HEIGHT / 2);
-        self.stream(position)?;
-        for layer in self.drawn() {
-            layer.set_affine(matrix, origin, layer.scroll - position);
-        }
-        Ok(())
-    }
-
-    /// Takes note of any commit since the last call.
-    #[inline(always)]
-    fn access(&mut self) -> Access {
-        let (frame, blank) = queue::screen(self.main);
-        if frame != self.frame {
-            (self.frame, self.access) = (frame, Access::Spare);
-            for layer in self.layers.iter_mut().map_while(Option::as_mut) {
-                layer.shown = layer.window.position();
-            }
-        }
-        if blank { Access::Anywhere } else { self.access }
-    }
-
-    /// Moves each layer's window to where `position` needs it: all of them, or none.
-    #[inline(always)]
-    fn stream(&mut self, position: Vec2<i32>) -> Result<(), QueueFull> {
-        let mut moved = false;
-        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
-            layer.aim(position);
-            moved |= layer.corner != layer.window.position();
-        }
-        if moved && !self.data().whole { self.move_windows() } else { Ok(()) }
-    }
-
-    #[inline(never)]
-    fn move_windows(&mut self) -> Result<(), QueueFull> {
-        let at_once = match self.access() {
-            Access::Anywhere => true,
-            Access::Spare => self.drawn().all(Layer::has_spare),
-            Access::Nowhere => false,
-        };
-        if !at_once {
-            return self.stage_windows();
-        }
-        for layer in self.layers.iter_mut().map_while(Option::as_mut) {
-            layer.draw_lacking(&self.grid);
-            layer.move_window();
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn stage_windows(&mut self) -> Result<(), QueueFull> {
-        queue::write(self.main, |queue| {
-            self.drawn().try_for_each(|layer| layer.stage_lacking(&self.grid, queue))
-        })?;
-        self.layers.iter_mut().map_while(Option::as_mut).for_each(Layer::move_window);
-        self.access = Access::Nowhere;
-        Ok(())
-    }
-
     /// What is in a cell of the layer at `index`, unless the cell is outside the room.
     ///
     /// # Panics
@@ -331,26 +248,16 @@ impl Room {
         if self.data().affine && metatile.is_flipped() {
             return Err(CellError::AffineFlip);
         }
-        let (list, before) = (changes::shared(self.main), self.cell(index, cell));
-        if !self.grid.set(list, index, cell, metatile) {
-            return Err(CellError::TooManyChanges);
+        let changes = changes::shared(self.main);
+        let before = self.grid.set(changes, index, cell, metatile)?;
+        if before == metatile {
+            return Ok(());
         }
-        let access = self.access();
-        let tiles = self.grid.tiles_of(cell);
-        let held =
-            self.find(index).and_then(|layer| Some((layer, tiles.intersection(layer.window)?)));
-        if let Some((layer, area)) = held {
-            if access == Access::Anywhere {
-                layer.draw(&self.grid, area);
-            } else if queue::write(self.main, |queue| layer.stage(&self.grid, area, queue)).is_err()
-            {
-                self.grid.set(list, index, cell, before.unwrap_or_default());
-                return Err(CellError::QueueFull);
-            }
-        }
-        // Even a cell outside the window may be on screen, and a window may come back to it.
-        if access != Access::Anywhere {
-            self.access = Access::Nowhere;
+        let grid = &self.grid;
+        let layer = self.layers.iter_mut().find(|layer| usize::from(layer.index) == index);
+        if layer.is_some_and(|layer| layer.redraw(grid, cell, metatile).is_err()) {
+            self.grid.set(changes, index, cell, before)?;
+            return Err(CellError::QueueFull);
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Metatiles: blocks of 8×8 tiles, of which a room is built.
 
+use super::paint::{BlockRoutine, PAIRS};
 use crate::math::{Vec2, vec2};
 use crate::video::Cell;
 
@@ -87,29 +88,57 @@ impl Metatile {
     }
 }
 
-/// A metatile's width or height in tiles, which is cheap to divide by if it is a power of two.
+/// A metatile's width or height in tiles, with what divides by it in one multiplication.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(super) struct Side {
-    pub tiles: i32,
-    shift: i32,
+    shift: u8,
+    pub tiles: u8,
+    multiplier: u16,
+    bias: u16,
 }
 
 impl Side {
-    pub const fn new(tiles: i32) -> Self {
-        let shift = if tiles & (tiles - 1) == 0 { tiles.trailing_zeros() as i32 } else { -1 };
-        Self { tiles, shift }
+    pub const fn new(tiles: u8) -> Self {
+        // Of a 16-bit reciprocal rounded up, and one rounded down with a bias, the nearer is exact.
+        let shift = 15 + (tiles as u32).next_power_of_two().ilog2();
+        let (down, rest) = ((1 << shift) / tiles as u32, (1 << shift) % tiles as u32);
+        let (multiplier, bias) = match rest {
+            0 => (down, 0),
+            _ if 2 * rest < tiles as u32 => (down, down),
+            _ => (down + 1, 0),
+        };
+        Self { shift: shift as u8, tiles, multiplier: multiplier as u16, bias: bias as u16 }
     }
 
-    /// The cell that `tile` is in.
     #[inline(always)]
-    pub fn cell(self, tile: i32) -> i32 {
-        if self.shift >= 0 { tile.wrapping_shr(self.shift as u32) } else { self.divide(tile) }
+    pub const fn tiles(&self) -> i32 {
+        self.tiles as i32
     }
 
-    #[inline(never)]
-    fn divide(self, tile: i32) -> i32 {
-        tile.div_euclid(self.tiles)
+    /// The cell that `tile` is in, for a tile of a room: 0 to 65,535.
+    #[inline(always)]
+    pub fn cell_inside(&self, tile: i32) -> i32 {
+        let product = (tile as u32).wrapping_mul(self.multiplier.into());
+        product.wrapping_add(self.bias.into()).wrapping_shr(self.shift.into()) as i32
     }
+
+    /// The cell that any `tile` is in.
+    #[inline(always)]
+    pub fn cell(&self, tile: i32) -> i32 {
+        if tile >> 16 == 0 { self.cell_inside(tile) } else { self.divide(tile) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn divide(&self, tile: i32) -> i32 {
+        tile.div_euclid(self.tiles())
+    }
+}
+
+/// 2^32 over the pixels of this many tiles, rounded up.
+const fn reciprocal(tiles: i32) -> u32 {
+    (1_u32 << 29).div_ceil(tiles as u32)
 }
 
 /// A table of metatiles, all of one size.
@@ -117,9 +146,13 @@ impl Side {
 pub struct Metatiles {
     pub(super) cells: &'static [Cell],
     pub(super) sides: Vec2<Side>,
+    /// The [`reciprocal`] of each side.
+    pub(super) reciprocal: Vec2<u32>,
     pub(super) count: usize,
     /// The bits of a [`Metatile`] that are its index.
     pub(super) index_mask: u16,
+    /// What paints large areas of them, if their size has a routine of its own.
+    pub(super) block: Option<BlockRoutine>,
 }
 
 impl Metatiles {
@@ -138,14 +171,32 @@ impl Metatiles {
         assert!(count > 0 && count <= FLIP_X as usize, "a room has 1 to 16384 metatiles");
         Self {
             cells,
-            sides: vec2(Side::new(size.x), Side::new(size.y)),
+            sides: vec2(Side::new(size.x as u8), Side::new(size.y as u8)),
+            reciprocal: vec2(reciprocal(size.x), reciprocal(size.y)),
             count,
             index_mask: if count > 1024 { FLIP_X - 1 } else { 1023 },
+            block: if size.x == 2 && size.y == 2 { Some(PAIRS) } else { None },
         }
     }
 
     #[inline(always)]
     pub(super) const fn index(&self, metatile: Metatile) -> usize {
         (metatile.0 & self.index_mask) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_reciprocals_divide_exactly() {
+        for tiles in 1..=128 {
+            let side = Side::new(tiles as u8);
+            let mut ends = (-300..1000).chain(64_500..65_800);
+            assert!(ends.all(|tile| side.cell(tile) == tile.div_euclid(tiles)), "{tiles}");
+            let cell = |pixel: u64| (pixel * u64::from(reciprocal(tiles))) >> 32;
+            assert!((522_000..524_288).all(|pixel| cell(pixel) == pixel / (8 * tiles as u64)));
+        }
     }
 }

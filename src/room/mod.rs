@@ -10,12 +10,17 @@ mod data;
 mod error;
 mod events;
 mod grid;
+mod ground;
 mod layer;
+mod layer_list;
 mod loaded;
 mod metatile;
 mod object;
 mod object_sprites;
 mod paint;
+mod picture;
+mod reach;
+mod scroll;
 mod sweep;
 mod terrain;
 mod world;
@@ -32,3 +37,24 @@ pub use object_sprites::{ObjectPicture, ObjectSprites};
 pub use sweep::Moved;
 pub use terrain::{Collision, Terrain, Touch};
 pub use world::{Map, Place, World};
+
+/// Checks that these are the first fields of a struct, and follow each other with no gap, for
+/// assembly that loads them in one instruction.
+#[cfg(target_os = "none")]
+macro_rules! in_order {
+    ($record:ty: $($field:ident),*) => {
+        const _: () = {
+            const fn size<T>(_: fn(&$record) -> &T) -> usize {
+                size_of::<T>()
+            }
+            let mut offset = 0;
+            $(
+                assert!(core::mem::offset_of!($record, $field) == offset);
+                offset += size(|record| &record.$field);
+            )*
+            assert!(offset % 4 == 0);
+        };
+    };
+}
+#[cfg(target_os = "none")]
+use in_order;

@@ -1,6 +1,10 @@
 //! What a room's cells mean to the game: where they block, and what kind of place they are.
 
-use super::sweep::{Moved, sweep};
+use super::data::MAX_LAYERS;
+use super::grid::Grid;
+use super::ground::{Code, Found};
+use super::metatile::Side;
+use super::sweep::{Body, Moved};
 use super::{Properties, Room};
 use crate::math::{Fixed, Rect, Vec2, vec2};
 
@@ -53,65 +57,105 @@ pub struct Touch {
     pub terrain: &'static Terrain,
 }
 
-impl Room {
+impl Grid {
+    /// The terrain of the first layer behind `layer` that has some in `cell`, which is in the room.
     #[inline(always)]
-    fn terrain(&self, layer: usize, cell: Vec2<i32>) -> Option<&'static Terrain> {
-        let data = self.data();
-        let metatile = match data.layers[layer].terrain {
-            true => self.grid.get(layer, cell),
-            false => self.grid.changed(layer, cell),
-        };
-        *data.terrain.get(data.metatiles.index(metatile?))?
+    fn touch_behind(&self, cell: Vec2<i32>, layer: usize) -> Option<Touch> {
+        let index = (cell.y * self.ground.width + cell.x) as u32;
+        let mut layers = self.layers_with_terrain().behind(layer);
+        layers.find_map(|layer| Some(Touch { layer, cell, terrain: self.terrain(layer, index)? }))
     }
 
-    /// The terrain of each layer that has some in `cell`, from the front.
-    #[inline(always)]
-    fn stack(&self, cell: Vec2<i32>) -> impl Iterator<Item = Touch> {
-        let touch = move |layer| Some(Touch { layer, cell, terrain: self.terrain(layer, cell)? });
-        (0..self.data().layers.len()).rev().filter_map(touch)
-    }
-
+    /// The next terrain under `area`, after `layer` of the cell `from`.
     #[inline(never)]
-    fn collision(&self, cell: Vec2<i32>) -> Collision {
-        self.stack(cell).find_map(|touch| touch.terrain.collision).unwrap_or_default()
+    fn next_touch(&self, area: &Rect<i32>, mut from: Found, mut layer: usize) -> Option<Touch> {
+        loop {
+            if from != Found::UNKNOWN
+                && let Some(touch) = self.touch_behind(from.cell(), layer)
+            {
+                return Some(touch);
+            }
+            from = self.next_cell_with_terrain(area, from);
+            layer = MAX_LAYERS;
+            if from == Found::NONE {
+                return None;
+            }
+        }
     }
 
+    /// Looks under `area`, after the cell `from` or, if that is unknown, from the first.
+    #[inline(never)]
+    fn next_cell_with_terrain(&self, area: &Rect<i32>, from: Found) -> Found {
+        let (sides, tiles) = (&self.data.metatiles.sides, &self.data.size_in_tiles);
+        let cells = |side: &Side, start: i32, len: i32, room: i32| {
+            let first = (start >> 3).max(0);
+            let last = (start.saturating_add(len.max(1) - 1) >> 3).min(room - 1);
+            (len > 0 && first <= last).then(|| (side.cell_inside(first), side.cell_inside(last)))
+        };
+        let (Some((left, right)), Some((top, bottom))) = (
+            cells(&sides.x, area.x, area.width, tiles.x),
+            cells(&sides.y, area.y, area.height, tiles.y),
+        ) else {
+            return Found::NONE;
+        };
+        let mut cell = if from == Found::UNKNOWN { vec2(left - 1, top) } else { from.cell() };
+        loop {
+            if cell.x < right {
+                cell.x += 1;
+            } else if cell.y < bottom {
+                cell = vec2(left, cell.y + 1);
+            } else {
+                return Found::NONE;
+            }
+            // SAFETY: the cell is inside the room.
+            if unsafe { self.code_at((cell.y * self.ground.width + cell.x) as u32) }
+                != Code::NOTHING
+            {
+                return Found::at(cell);
+            }
+        }
+    }
+}
+
+impl Room {
     /// How the cell at `pixel` stops a box: as the frontmost layer says that says anything. Outside
     /// the room is open.
     #[must_use]
     pub fn collision_at(&self, pixel: Vec2<i32>) -> Collision {
-        self.collision(self.data().cell_at(pixel))
+        match self.grid.code(self.data().cell_at(pixel)) {
+            Code::SOLID => Collision::Solid,
+            Code::ONE_WAY => Collision::OneWay,
+            _ => Collision::Open,
+        }
     }
 
     /// The frontmost kind of terrain at `pixel`, or "" if there is none.
     #[must_use]
     pub fn kind_at(&self, pixel: Vec2<i32>) -> &'static str {
-        let mut kinds = self.stack(self.data().cell_at(pixel)).map(|touch| touch.terrain.kind);
-        kinds.find(|kind| !kind.is_empty()).unwrap_or("")
+        let (grid, cell) = (&self.grid, self.data().cell_at(pixel));
+        let Some(index) = grid.index(cell).filter(|_| grid.code(cell) != Code::NOTHING) else {
+            return "";
+        };
+        let terrain = grid.layers_with_terrain().filter_map(|layer| grid.terrain(layer, index));
+        terrain.map(|terrain| terrain.kind).find(|kind| !kind.is_empty()).unwrap_or("")
     }
 
     /// The terrain of every layer in every cell that `area`, in pixels, overlaps: row after row,
     /// and from the front.
+    #[inline(always)]
     pub fn touching(&self, area: Rect<i32>) -> impl Iterator<Item = Touch> {
-        let (data, size) = (self.data(), self.data().size());
-        let (first, last) = match area.intersection(Rect::new(0, 0, size.x, size.y)) {
-            Some(area) => (area.position(), vec2(area.right() - 1, area.bottom() - 1)),
-            None => (vec2(0, 0), vec2(-1, -1)),
-        };
-        let (first, last) = (data.cell_at(first), data.cell_at(last));
-        let (mut cell, mut layer) = (first, data.layers.len());
+        let grid = &self.grid;
+        let mut from = grid.ground.find(area, Code::OPEN);
+        let mut layer = MAX_LAYERS;
         core::iter::from_fn(move || {
-            while cell.y <= last.y {
-                while let Some(next) = layer.checked_sub(1) {
-                    layer = next;
-                    if let Some(terrain) = self.terrain(layer, cell) {
-                        return Some(Touch { layer, cell, terrain });
-                    }
-                }
-                layer = data.layers.len();
-                cell = if cell.x < last.x { cell + vec2(1, 0) } else { vec2(first.x, cell.y + 1) };
+            if from == Found::NONE {
+                return None;
             }
-            None
+            // A copy of the area, so that the common case of no terrain keeps it in registers.
+            let touch = grid.next_touch(&{ area }, from, layer)?;
+            from = Found::at(touch.cell);
+            layer = touch.layer;
+            Some(touch)
         })
     }
 
@@ -120,9 +164,15 @@ impl Room {
     ///
     /// Cells that it overlaps already do not stop it: to drop through a one-way platform, start it
     /// a little lower.
+    #[inline(always)]
     #[must_use]
     pub fn move_box(&self, body: Rect<Fixed>, distance: Vec2<Fixed>) -> Moved {
-        let data = self.data();
-        sweep(data.metatiles.sides, data.size, &|cell| self.collision(cell), body, distance)
+        let mut body = Body::new(body);
+        let distance = [distance.x.to_bits(), distance.y.to_bits()];
+        let stops = match self.grid.ground.sweep(&mut body, distance) {
+            Some(stops) => stops,
+            None => self.grid.sweep(&mut body, distance[0], distance[1]),
+        };
+        Moved::new(&body, stops)
     }
 }

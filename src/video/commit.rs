@@ -40,6 +40,8 @@ pub(crate) enum Stage {
     PrepareSplits,
     /// `raster::sharing`: interleaves tables in `PAGES`, for registers that share a DMA channel.
     PrepareLines,
+    /// `room::reach`: compares transforms with the windows of `WATCHED`.
+    CheckRoomReach,
 
     // Stop.
     /// `raster::engine`: stops the DMA and the interrupt's writes of `PROGRAM`.

@@ -46,7 +46,7 @@ impl Pixels {
     /// # Safety
     ///
     /// The stream must be whole, end at the size in its header, and refer only to bytes that it
-    /// has produced, never to the latest one. The BIOS checks none of this.
+    /// has produced, never to the latest one. None of this is checked.
     #[must_use]
     pub const unsafe fn lz77(words: &'static [u32]) -> Self {
         assert!(words[0] & 0x3FF == 0x10, "not LZ77 data that unpacks to whole words");
@@ -80,17 +80,20 @@ impl Pixels {
     }
 }
 
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("lz77.s"), options(raw));
+
+crate::hw::asm_routines! {
+    /// Unpacks a stream, less its header, until the output reaches `end`.
+    fn unpack(stream: *const u32, to: *mut u32, end: *mut u32) = "__vblank_unpack_lz77";
+}
+
 /// # Safety
 ///
 /// As for [`Pixels::lz77`] and [`Pixels::write_to`].
 unsafe fn unpack_lz77(words: &[u32], to: *mut u32) {
-    #[cfg(target_os = "none")]
-    // SAFETY: the BIOS's LZ77UnCompVram, on a stream and a destination that the caller vouches for.
-    unsafe {
-        core::arch::asm!("swi #0x12", in("r0") words.as_ptr(), in("r1") to, clobber_abi("C"));
-    }
-    #[cfg(not(target_os = "none"))]
-    unreachable!("the BIOS that would unpack {words:p} to {to:p} exists only on the GBA")
+    // SAFETY: the caller vouches for the stream and the destination.
+    unsafe { unpack(words.as_ptr().add(1), to, to.add(words[0] as usize >> 10)) };
 }
 
 /// A set of 8×8 tiles. In each row the leftmost pixel is in the lowest bits.

@@ -8,7 +8,7 @@ mod allocator;
 pub mod background;
 pub mod bitmap;
 mod color;
-mod commit;
+pub(crate) mod commit;
 mod compose;
 mod data;
 mod display;

@@ -81,6 +81,8 @@ fn steered(mut gba: Gba) -> Result<(), Error> {
                 _ => break,
             }
         }
+        // The host takes the zero to mean that the commit is in time for this frame.
+        while (150..=160).contains(&vblank::hw::mmio::VCOUNT.read()) {}
         // SAFETY: as above.
         unsafe { (&raw mut ORDERS[0][0]).write_volatile(0) };
         gba.display.commit();
@@ -94,5 +96,59 @@ fn imported(mut gba: Gba) -> Result<(), Error> {
     loop {
         room.animate()?;
         gba.display.commit();
+    }
+}
+
+/// Shows a streamed affine room under transforms that it holds, and then under two that it does not.
+#[vblank::test]
+fn looking_too_far(mut gba: Gba) -> Result<(), Error> {
+    use vblank::video::Cell;
+    use vblank::video::raster::Mode7;
+    #[vblank::ewram(zeroed)]
+    static FLOOR: Lines<BgAffine> = Lines::new();
+    static WIDE: RoomData = RoomData::new(
+        TileData::new(Depth::Colors256, Pixels::new(&[0; 16])),
+        &[Color::BLACK],
+        Metatiles::new(vec2(8, 8), &[Cell::new(0); 64]),
+        32,
+        &[RoomLayer::new(&[Metatile::EMPTY; 32 * 32])],
+    )
+    .affine();
+    let scaled = |bits, origin: Vec2<i32>| {
+        let (scale, zero) = (Fixed16::from_bits(bits), Fixed16::ZERO);
+        BgAffine::new(Matrix { pa: scale, pb: zero, pc: zero, pd: scale }, origin.into())
+    };
+    let wait = |display: &mut Display| (0..45).for_each(|_| display.commit());
+    let display = &mut gba.display;
+    let mut room = Room::load(display, &WIDE)?;
+    room.set_transform(scaled(450, vec2(900, 700))?)?;
+    wait(display);
+    room.set_scroll(vec2(1000, 1000))?;
+    let mut floor = PerLine::new(display, Target::transform(room.layers()), &FLOOR)?;
+    let near = scaled(256, vec2(1050, 950))?;
+    floor.redraw(|lines| lines.fill(near));
+    wait(display);
+
+    info!("one line");
+    let far = scaled(256, vec2(1050, 1400))?;
+    floor.edit(|lines| lines[77] = far);
+    wait(display);
+
+    info!("a floor");
+    drop(room);
+    let room = Room::load(display, &WIDE)?;
+    drop(floor);
+    let mut floor = PerLine::new(display, Target::transform(room.layers()), &FLOOR)?;
+    floor.redraw(|lines| Mode7::new(fixed!(32), 48).floor(lines));
+    display.commit();
+
+    info!("zoomed out");
+    drop((floor, room));
+    let mut room = Room::load(display, &WIDE)?;
+    room.set_transform(scaled(512, vec2(900, 700))?)?;
+    display.commit();
+    info!("done");
+    loop {
+        display.commit();
     }
 }

@@ -118,6 +118,12 @@ impl Map {
         Ok(map)
     }
 
+    #[inline(always)]
+    pub fn addresses(&self) -> core::ops::Range<usize> {
+        self.vram.addresses()
+    }
+
+    #[inline(always)]
     pub fn main(&self) -> Main {
         self.vram.main
     }

@@ -71,3 +71,15 @@ impl Add for Load {
         }
     }
 }
+
+impl core::ops::Sub for Load {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self {
+            writes: self.writes - other.writes,
+            staged: self.staged - other.staged,
+            cycles: self.cycles - other.cycles,
+        }
+    }
+}

@@ -36,6 +36,7 @@ mod mode7;
 mod owner;
 mod plan;
 mod presets;
+pub(crate) mod query;
 mod sharing;
 mod split;
 mod split_engine;

@@ -7,6 +7,7 @@
 mod bake;
 mod compile;
 mod compose;
+mod derived;
 mod draw;
 mod facts;
 mod intern;
@@ -149,7 +150,7 @@ impl Room {
         let cells: usize = self.layers.iter().map(|layer| layer.cells.len()).sum();
         let objects =
             self.objects.iter().map(|object| object.weight() + weight(&object.properties));
-        2 * cells + objects.sum::<usize>() + self.tileset_bytes()
+        2 * cells + self.derived_bytes() + objects.sum::<usize>() + self.tileset_bytes()
     }
 
     /// The part of [`rom_bytes`](Self::rom_bytes) that rooms on one tileset share.

@@ -1,4 +1,5 @@
 //! Rooms on screen, against pictures drawn pixel by pixel.
 
 mod import;
+mod reach;
 mod walks;

@@ -188,11 +188,11 @@ impl Model {
     }
 }
 
-/// One frame's orders: changes of cells in and just around the view, and one or two moves.
+/// One frame's orders: changes of cells in and just around the view, and one to four moves.
 fn orders(kind: Kind, dice: &mut Dice, at: &mut [i32; 2]) -> Vec<[i32; 7]> {
     let mut orders = Vec::new();
     let speed = [2, 8, 8, 12, 50, 200, 0][dice.between(0, 6) as usize];
-    for speed in [speed, 8].into_iter().take(if dice.one_in(3) { 2 } else { 1 }) {
+    for speed in [speed, 8, speed, 20].into_iter().take(dice.between(-1, 4).max(1) as usize) {
         *at = [0, 1].map(|axis| {
             let (low, high) = (-60, 8 * kind.size[axis] * kind.metatile[axis] - 100);
             let near = (at[axis] + dice.between(-speed, speed)).clamp(low, high);
@@ -239,11 +239,12 @@ fn walk(kind: Kind) {
     let mut at = [0, 0];
     for _ in 0..frames {
         let orders = orders(kind, dice, &mut at);
+        let moves = orders.iter().filter(|order| order[0] != SET_CELL).count();
         give(&mut gba, &orders);
         let (shown, mut frames) = (model.picture(), 0);
         while frames == 0 || gba.read_static::<i32>("rooms::ORDERS") != 0 {
-            // Two affine layers can take over a frame to jump, as their cells are in EWRAM here.
-            assert!(frames <= u32::from(kind.affine), "{orders:?} took too long");
+            // Each jump of every layer can take most of a frame, as their cells are in EWRAM here.
+            assert!(frames <= moves - usize::from(!kind.affine), "{orders:?} took too long");
             gba.step();
             gba.picture().assert_matches(&shown);
             frames += 1;

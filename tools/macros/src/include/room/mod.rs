@@ -71,11 +71,14 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
     let width = room.size[0];
     let layers = room.layers.iter().map(|it| {
         let own = it.tiles.as_ref().map(|words| include.tiles(room.palette.depth, words, lz77));
-        layer(include, it, own)
+        let entries = room.entries(it).map(|words| include.words(&words)).into_iter();
+        let layer = layer(include, it, own);
+        quote!(#layer #(.with_entries(#entries))*)
     });
     let layers: Vec<_> = layers.collect();
     let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
         || room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
+    let codes = include.slice(quote!(u8), 1, &room.terrain_codes());
     let objects = room.objects.iter().zip(&level.details).map(|(it, more)| object(it, more));
     let sheets = level.sheets.iter().map(|sheet| super::art::sprite_sheet(include, sheet, lz77));
     let properties = properties(&room.properties);
@@ -91,6 +94,7 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
             room::RoomData::with_checked_cells(TILES, COLORS, METATILES, #width, LAYERS, #flipped)
         };
         data.with_terrain(TERRAIN)
+            .with_codes(#codes)
             .with_animations(ANIMATIONS)
             .with_names(NAMES)
             .with_objects(OBJECTS)

@@ -1,0 +1,26 @@
+//! What the next frame will show, for the parts of the SDK above the raster effects.
+
+use super::LINES;
+use super::table::{self, Table};
+use crate::hw::mmio;
+use crate::math::{BgAffine, Fixed, vec2};
+use crate::rt::Main;
+use crate::video::registers::registers;
+
+/// The transform that the next commit gives `line` of the affine background `index`, with its
+/// origin at the start of that line. Splits are not counted.
+pub(crate) fn transform_of_line(main: Main, index: usize, line: usize) -> BgAffine {
+    let address = mmio::BG2PA.as_usize() + size_of::<BgAffine>() * (index & 1);
+    let is_its_own =
+        |table: &&Table| table.addresses() == (address..address + size_of::<BgAffine>());
+    if let Some(table) = table::tables(main).find(is_its_own) {
+        // SAFETY: the page holds a value for each line, and any bits are a transform.
+        return unsafe { &*(table.newest() as *const [BgAffine; LINES]) }[line];
+    }
+    let halfwords: [u16; 8] = core::array::from_fn(|n| registers(main).committed(address + 2 * n));
+    // SAFETY: any bits are a transform.
+    let screen: BgAffine = unsafe { core::mem::transmute(halfwords) };
+    let (matrix, line) = (screen.matrix(), line as i32);
+    let down = vec2(Fixed::from(matrix.pb) * line, Fixed::from(matrix.pd) * line);
+    BgAffine::wrapping(matrix, screen.origin() + down)
+}
