@@ -126,7 +126,7 @@ WATCH(32)
 
 /* Returns whether the block lies across the seam of EWRAM and IWRAM, which mGBA gets wrong. */
 static bool check_block(void (*check)(uint32_t, uint32_t), uint32_t base, int registers, enum LSMDirection direction) {
-	uint32_t bytes = 4 * __builtin_popcount(registers);
+	uint32_t bytes = 4 * popcount32(registers);
 	uint32_t lowest = (direction & LSM_D ? base - bytes : base) + (direction == LSM_IB || direction == LSM_DA ? 4 : 0);
 	for (uint32_t offset = 0; offset < bytes; offset += 4) check(lowest + offset, 4);
 	return lowest < IWRAM && lowest + bytes > IWRAM;

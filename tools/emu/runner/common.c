@@ -1,10 +1,10 @@
 /* The headless runner: libmgba behind a pipe. src/runner/build.rs joins the files of this folder
- * into one program, in the order common, calls, checks, cycles, main. */
+ * into one program. */
 
 #include <mgba/flags.h>
 
+#include <mgba-util/math.h>
 #include <mgba-util/vfs.h>
-#include <mgba/core/blip_buf.h>
 #include <mgba/core/core.h>
 #include <mgba/core/log.h>
 #include <mgba/gba/core.h>
@@ -14,6 +14,20 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if __has_include(<mgba-util/audio-resampler.h>)
+#define MGBA_0_11
+#include <mgba-util/audio-buffer.h>
+#include <mgba-util/audio-resampler.h>
+#else
+#include <mgba/core/blip_buf.h>
+typedef color_t mColor;
+#endif
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#endif
 
 /* A message in either direction is a tag, a length in bytes, and a body, in 32-bit words unless it
  * is text or memory. Every request is answered by DONE, after any LOG and FAULT that it causes.

@@ -1,10 +1,10 @@
 /* Serves requests from standard input until it closes. One process boots many ROMs in turn,
  * because loading libmgba takes longer than most tests. */
 
-enum { PIXELS = GBA_VIDEO_HORIZONTAL_PIXELS * GBA_VIDEO_VERTICAL_PIXELS, SAMPLE_RATE = 32768 };
+enum { PIXELS = GBA_VIDEO_HORIZONTAL_PIXELS * GBA_VIDEO_VERTICAL_PIXELS };
 
 static struct mCore* core;
-static color_t screen[PIXELS];
+static mColor screen[PIXELS];
 
 struct Boot {
 	uint32_t junk_seed, stack_top, stack_bottom, irq_stack_bottom, rom_size;
@@ -45,9 +45,7 @@ static void boot(const struct Boot* request, uint32_t length) {
 	core->loadROM(core, VFileMemChunk(request->rom_then_save, request->rom_size));
 	uint32_t save_size = length - sizeof *request - request->rom_size;
 	if (save_size) core->loadSave(core, VFileMemChunk(request->rom_then_save + request->rom_size, save_size));
-	for (int side = 0; side < 2; side++) {
-		blip_set_rates(core->getAudioChannel(core, side), core->frequency(core), SAMPLE_RATE);
-	}
+	start_audio(core);
 	core->reset(core);
 	fill_with_junk(request->junk_seed);
 
@@ -62,15 +60,6 @@ static void boot(const struct Boot* request, uint32_t length) {
 	install_dma_clock();
 }
 
-static void put_audio(void) {
-	short samples[4096][2];
-	int count = 4096;
-	for (int side = 0; side < 2; side++) {
-		count = blip_read_samples(core->getAudioChannel(core, side), &samples[0][side], count, true);
-	}
-	put(samples, count * sizeof *samples);
-}
-
 static void frame(uint32_t keys) {
 	core->setKeys(core, keys);
 	uint32_t cycles = run_frame();
@@ -79,7 +68,7 @@ static void frame(uint32_t keys) {
 	put_word(stack_used());
 	put_word(watched.latest_hblank_write);
 	put_backtrace(current_site());
-	put_audio();
+	put_audio(core);
 }
 
 static void put_picture(void) {
@@ -121,6 +110,11 @@ static void put_profile(void) {
 }
 
 int main(void) {
+#ifdef _WIN32
+	/* Otherwise Windows changes the bytes that look like line ends. */
+	_setmode(_fileno(stdin), _O_BINARY);
+	_setmode(_fileno(stdout), _O_BINARY);
+#endif
 	static struct mLogger logger = { .log = on_log };
 	mLogSetDefaultLogger(&logger);
 	uint32_t head[2], *body = NULL;

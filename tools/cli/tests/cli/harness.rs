@@ -1,10 +1,11 @@
 //! `cargo test`'s runner, on the tests of tests/scenarios/harness.rs.
 
+use std::fs;
 use std::process::Command;
 
 use vblank_host_tests::test_elf;
 
-use crate::support::{Outcome, assert_has, repository, vblank};
+use crate::support::{Outcome, assert_has, folder, repository, vblank};
 
 fn run(arguments: &[&str]) -> Command {
     let mut command = vblank(repository(), &["run"]);
@@ -67,4 +68,34 @@ fn a_missing_compiler_or_libmgba_names_the_next_step() {
         assert_eq!(output.matches("apt install").count(), 1, "{output}");
     }
     assert_has(&run(&["--list"]).env("CC", "no-such-compiler").passes(), "first_of_two");
+}
+
+#[test]
+fn flags_may_hold_quoted_paths_and_name_a_library() {
+    let folder = folder();
+    let file = |name: &str| folder.path().join(name);
+    fs::write(file("extra.h"), "int extra(void);\nint (*keep_extra)(void) = extra;\n").unwrap();
+    fs::write(file("extra.c"), "int extra(void) { return 0; }\n").unwrap();
+    Command::new("cc").current_dir(&folder).args(["-c", "extra.c"]).passes();
+    Command::new("ar").current_dir(&folder).args(["rc", "extra.a", "extra.o"]).passes();
+    let mut tests = run(&["harness::pass"]);
+    tests.env("XDG_CACHE_HOME", file("cache"));
+    tests.env("CFLAGS", format!("-O0 -include '{}'", file("extra.h").display()));
+    tests.fails_with("extra");
+    tests.env("LDFLAGS", format!("'{}'", file("extra.a").display())).passes();
+}
+
+#[test]
+fn a_runner_beside_the_tool_needs_no_compiler() {
+    let beside = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    run(&["harness::pass"]).env("XDG_CACHE_HOME", beside.path()).env("CFLAGS", "-O0").passes();
+    let mut cached = beside.path().join("vblank").read_dir().unwrap().map(|it| it.unwrap().path());
+    let runner = cached.find(|path| path.extension().is_none()).unwrap();
+    fs::rename(runner, beside.path().join("vblank-runner")).unwrap();
+    let tool = beside.path().join("tool");
+    fs::hard_link(env!("CARGO_BIN_EXE_vblank"), &tool).unwrap();
+    Command::new(tool)
+        .args(run(&["harness::pass"]).get_args())
+        .env("CC", "no-such-compiler")
+        .passes();
 }

@@ -1,77 +1,72 @@
-//! Builds the runner against the installed libmgba, whose struct layouts depend on its build flags.
+//! Finds the runner, or builds it against the installed libmgba, whose struct layouts depend on
+//! its build flags.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
+use std::env::consts::EXE_EXTENSION;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::{Path, PathBuf};
-use std::process::{self, Command, Stdio};
 use std::sync::LazyLock;
-use std::{env, fs, thread};
+use std::{env, fs, io, process};
 
+use super::compiler::{Compiler, linker_flags};
 use crate::Error;
 
 const SOURCE: &str = concat!(
     include_str!("../../runner/common.c"),
+    include_str!("../../runner/audio.c"),
     include_str!("../../runner/calls.c"),
     include_str!("../../runner/checks.c"),
     include_str!("../../runner/cycles.c"),
     include_str!("../../runner/main.c"),
 );
 
-/// The runner's path. It is built if the cache has none for these headers.
+/// The runner's path. It is built unless one lies beside this program, or in the cache.
 pub fn runner() -> Result<&'static Path, Error> {
-    static RUNNER: LazyLock<Result<PathBuf, io::Error>> = LazyLock::new(build);
+    static RUNNER: LazyLock<Result<PathBuf, io::Error>> =
+        LazyLock::new(|| prebuilt().map_or_else(build, Ok));
     RUNNER.as_deref().map_err(|reason| {
         Error::Runner(format!(
             "cannot build the headless runner: {reason}\n\
-             Tests, `vblank shot` and `vblank profile` need a C compiler and libmgba 0.10 with its \
+             Tests, `vblank shot` and `vblank profile` need a C compiler and libmgba 0.10 or 0.11 with its \
              headers. On Debian and Ubuntu, run `sudo apt install gcc libmgba-dev`. Elsewhere, \
-             build mGBA 0.10 from source, and name its folders in CFLAGS (-I) and LDFLAGS (-L)."
+             build mGBA from source, and name its folders in CFLAGS (-I) and LDFLAGS (-L)."
         ))
     })
 }
 
-fn build() -> io::Result<PathBuf> {
-    // Hashing the source with its headers expanded notices a changed libmgba.
-    let mut hasher = DefaultHasher::new();
-    (compile(compiler().arg("-E"))?, flags("LDFLAGS")).hash(&mut hasher);
+/// The one that a release archive holds.
+fn prebuilt() -> Option<PathBuf> {
+    let runner = env::current_exe().ok()?.with_file_name("vblank-runner");
+    Some(runner.with_extension(EXE_EXTENSION)).filter(|runner| runner.is_file())
+}
 
+fn build() -> io::Result<PathBuf> {
     let cache = dirs::cache_dir().ok_or_else(|| io::Error::other("there is no cache folder"))?;
     let folder = cache.join("vblank");
-    let runner = folder.join(format!("runner-{:016x}", hasher.finish()));
-    if !runner.exists() {
-        fs::create_dir_all(&folder)
-            .map_err(|error| io::Error::other(Error::file(&folder, error)))?;
-        // Other processes may be doing the same, and none may see half a program.
-        let draft = runner.with_extension(process::id().to_string());
-        compile(compiler().args(flags("LDFLAGS")).args(["-lmgba", "-o"]).arg(&draft))?;
-        fs::rename(draft, &runner)?;
-    }
+    fs::create_dir_all(&folder).map_err(|error| io::Error::other(Error::file(&folder, error)))?;
+    let source = folder.join(name_for(SOURCE)).with_extension("c");
+    make_once(&source, |draft| fs::write(draft, SOURCE))?;
+
+    let compiler = Compiler::find(&folder)?;
+    // Hashing the source with its headers expanded notices a changed libmgba.
+    let name = name_for((compiler.preprocess(&source)?, linker_flags()?));
+    let runner = folder.join(name).with_extension(EXE_EXTENSION);
+    make_once(&runner, |draft| compiler.link(&source, draft))?;
     Ok(runner)
 }
 
-fn flags(variable: &str) -> Vec<String> {
-    env::var(variable).unwrap_or_default().split_whitespace().map(String::from).collect()
+fn name_for(contents: impl Hash) -> String {
+    format!("runner-{:016x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(contents))
 }
 
-fn compiler() -> Command {
-    let words = flags("CC");
-    let mut command = Command::new(words.first().map_or("cc", String::as_str));
-    command.args(words.iter().skip(1)).args(flags("CFLAGS")).args(["-O2", "-x", "c", "-"]);
-    command
-}
-
-/// Feeds the source to `compiler`, and returns its output.
-fn compile(compiler: &mut Command) -> io::Result<Vec<u8>> {
-    let child =
-        compiler.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    let program = Path::new(compiler.get_program());
-    let mut child = child.map_err(|error| io::Error::other(Error::file(program, error)))?;
-    let mut input = child.stdin.take().expect("it is piped");
-    // A compiler that stops reading has failed, and says why below.
-    thread::spawn(move || input.write_all(SOURCE.as_bytes()));
-    let output = child.wait_with_output()?;
-    if !output.status.success() {
-        return Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim_end()));
+/// Other processes may be making the same file, and none may see half of it.
+fn make_once(path: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
+    if path.exists() {
+        return Ok(());
     }
-    Ok(output.stdout)
+    let name = path.file_name().unwrap_or_default().display();
+    let draft = path.with_file_name(format!("draft-{}-{name}", process::id()));
+    make(&draft)?;
+    // Windows refuses to replace a program that another process has made and is running.
+    fs::rename(&draft, path)
+        .or_else(|error| if path.exists() { fs::remove_file(&draft) } else { Err(error) })
 }

@@ -1,6 +1,7 @@
 //! The pipe to the headless runner. `runner/common.c` describes the messages.
 
 mod build;
+mod compiler;
 
 use std::io::{self, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
