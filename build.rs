@@ -1,4 +1,5 @@
-//! Puts `linker.ld` on the linker's search path, so that a game needs no copy of it.
+//! Puts `linker.ld` on the linker's search path, so that a game needs no copy of it, and
+//! tells the crate if it is built too slow.
 
 use std::{env, fs, io, path::PathBuf};
 
@@ -7,5 +8,10 @@ fn main() -> io::Result<()> {
     fs::write(out_dir.join("linker.ld"), include_bytes!("linker.ld"))?;
     println!("cargo::rustc-link-search={}", out_dir.display());
     println!("cargo::rerun-if-changed=linker.ld");
+    println!("cargo::rustc-check-cfg=cfg(too_slow)");
+    let is_for_gba = env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none");
+    if is_for_gba && env::var("OPT_LEVEL").is_ok_and(|level| level != "2" && level != "3") {
+        println!("cargo::rustc-cfg=too_slow");
+    }
     Ok(())
 }

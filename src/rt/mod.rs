@@ -1,6 +1,8 @@
 //! The runtime: start-up, the stack, interrupts, logging and panics, and fast versions of the routines that
 //! the compiler calls to copy, fill, divide and multiply.
 
+#[doc(hidden)]
+pub mod build;
 pub(crate) mod error;
 #[cfg(all(feature = "alloc", target_os = "none"))]
 mod heap;

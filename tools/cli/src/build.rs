@@ -82,7 +82,7 @@ pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
     }
     for Program { name, elf, manifest } in &programs {
         let rom = output.clone().unwrap_or_else(|| roms.join(format!("{name}.gba")));
-        convert(elf, &header::of_program(&workspace, manifest, name)?, &rom)?;
+        convert(elf, &header::of_program(manifest, name)?, &rom)?;
         if output.is_none() {
             // Beside its ROM, the ELF gives names to a profile or a failed check.
             files::write(&rom.with_extension("elf"), &files::read(elf)?)?;

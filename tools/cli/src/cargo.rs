@@ -60,11 +60,11 @@ impl Workspace {
         Path::new(self.0["target_directory"].as_str().unwrap_or("target")).join("roms")
     }
 
-    /// The package's `[package.metadata.vblank]`, or null.
-    pub fn settings(&self, manifest: &Path) -> &Value {
+    /// What cargo says of the package, or null.
+    pub fn package(&self, manifest: &Path) -> &Value {
         let mut packages = self.0["packages"].as_array().into_iter().flatten();
         let package = packages.find(|it| it["manifest_path"].as_str() == manifest.to_str());
-        package.map_or(&Value::Null, |package| &package["metadata"]["vblank"])
+        package.unwrap_or(&Value::Null)
     }
 }
 

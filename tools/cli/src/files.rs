@@ -33,6 +33,13 @@ pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
     replace(&absolute, folder, contents).with_context(failed)
 }
 
+/// Replaces the text of a file by `change` of it, for a command whose job is to edit that file.
+pub fn edit(path: &Path, change: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+    let failed = || format!("cannot edit {}", path.display());
+    let text = change(&fs::read_to_string(path).with_context(failed)?).with_context(failed)?;
+    replace(path, path.parent().with_context(failed)?, text.as_bytes()).with_context(failed)
+}
+
 fn refuse_an_input(output: &Path) -> Result<()> {
     let inputs = INPUTS.lock().expect("nothing panics under it");
     // Comparing opens both, and opening a named pipe would wait.
@@ -55,6 +62,18 @@ fn replace(path: &Path, folder: &Path, contents: &[u8]) -> io::Result<()> {
     // `create_new` gives the usual permissions, where a temporary file's are private.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
     file.write_all(contents)?;
-    file.persist(path)?;
+    file.persist(path).map_err(|failure| explain(failure.error))?;
     Ok(())
+}
+
+/// Windows refuses to replace a file that a program has open, and says only "Access is denied".
+fn explain(error: io::Error) -> io::Error {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+    match error.raw_os_error() {
+        Some(ACCESS_DENIED | SHARING_VIOLATION) if cfg!(windows) => io::Error::other(format!(
+            "{error}. If an emulator has the file open, close the ROM there and try again"
+        )),
+        _ => error,
+    }
 }

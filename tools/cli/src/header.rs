@@ -6,11 +6,13 @@ use anyhow::{Context, Result, bail};
 use serde_json::Value;
 use vblank_rom::Header;
 
-use crate::cargo::{self, Workspace};
+use crate::{cargo, files};
 
 /// The header of the program `name`, in the package of `manifest`.
-pub fn of_program(workspace: &Workspace, manifest: &Path, name: &str) -> Result<Header> {
-    from_settings(workspace.settings(manifest), name)
+pub fn of_program(manifest: &Path, name: &str) -> Result<Header> {
+    let contents: Value = toml_edit::de::from_slice(&files::read(manifest)?)
+        .with_context(|| format!("cannot read {}", manifest.display()))?;
+    from_settings(&contents["package"]["metadata"]["vblank"], name)
         .with_context(|| format!("[package.metadata.vblank] of {}", manifest.display()))
 }
 
@@ -18,7 +20,7 @@ pub fn of_program(workspace: &Workspace, manifest: &Path, name: &str) -> Result<
 pub fn of_elf(elf: &Path) -> Result<Header> {
     let name = elf.file_stem().unwrap_or_default().to_string_lossy();
     match cargo::current_manifest() {
-        Some(manifest) => of_program(&Workspace::of(&manifest)?, &manifest, &name),
+        Some(manifest) => of_program(&manifest, &name),
         None => Ok(Header::named(&name)),
     }
 }

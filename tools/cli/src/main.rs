@@ -3,6 +3,7 @@
 #[macro_use]
 mod terminal;
 
+mod add;
 mod build;
 mod cargo;
 mod emulator;
@@ -30,6 +31,7 @@ use clap::Parser;
 enum Command {
     Setup(setup::Args),
     New(new::Args),
+    Add(add::Args),
     Build(build::Args),
     Run(run::Args),
     Preview(preview::Args),
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Setup(args) => setup::run(args),
         Command::New(args) => new::run(args),
+        Command::Add(args) => add::run(args),
         Command::Build(args) => build::run(args),
         Command::Run(args) => run::run(args),
         Command::Preview(args) => preview::run(args),

@@ -29,6 +29,8 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
                 #body
             }
             #marker
+            ::vblank::__host_stub!();
+            ::vblank::rt::build::check_opt_level();
         };
     })
 }

@@ -41,7 +41,8 @@ impl fmt::Display for Error {
             Self::Damaged => f.write_str("the ELF is cut short or damaged; build it again"),
             Self::NoHeader => f.write_str(
                 "not a GBA ELF, as it has no cartridge header at 0x08000000; link it with \
-                 `-Clink-arg=-Tlinker.ld`, which a RUSTFLAGS variable hides in .cargo/config.toml",
+                 `-Clink-arg=-Tlinker.ld`. That is in the game's .cargo/config.toml, which cargo \
+                 reads only when run inside the game's folder, and which RUSTFLAGS overrides",
             ),
             Self::OutsideCartridge(address) => write!(
                 f,

@@ -1,6 +1,7 @@
 //! `vblank new`.
 
-mod sdk;
+pub mod sdk;
+pub mod workspace;
 
 use std::env;
 use std::io::ErrorKind;
@@ -13,7 +14,7 @@ use crate::{files, setup};
 
 /// Starts a game with a moving sprite, a room, a sound and a test.
 ///
-/// Runs `vblank setup` too, if the toolchain needs it.
+/// Inside a cargo workspace the game joins it, as with `cargo new`. Runs `vblank setup` too, if the toolchain needs it.
 #[derive(clap::Args)]
 pub struct Args {
     /// A new or empty folder. The game takes its name.
@@ -36,7 +37,6 @@ macro_rules! template {
 
 /// Under their own names, cargo and git would act on some of these where they lie.
 const FILES: &[(&str, &[u8])] = template![
-    ".cargo/config.toml" from "config.toml",
     ".gitignore" from "gitignore",
     "README.md",
     "assets/fox.png",
@@ -46,6 +46,8 @@ const FILES: &[(&str, &[u8])] = template![
     "src/assets.rs",
     "src/main.rs",
 ];
+
+const PROFILES: &str = include_str!("../../template/profiles.toml");
 
 /// Names that cargo keeps for its own folders, or that the game's dependencies have.
 const TAKEN: &[&str] =
@@ -65,8 +67,21 @@ pub fn run(Args { folder, git, path }: Args) -> Result<ExitCode> {
         Err(error) => return Err(error).context(format!("cannot use {}", folder.display())),
     }
 
-    let manifest = format!(include_str!("../../template/Cargo.toml.in"), name = name, sdk = source);
+    let mut config = include_str!("../../template/config.toml").to_owned();
+    let manifest = if workspace::join_if_any(&folder, &name)? {
+        config = config.replace("[build]\n", "[build]\ntarget-dir = \"target\"\n");
+        config +=
+            "\n# The profiles are here, as cargo ignores those of a workspace member's manifest.";
+        config += PROFILES;
+        files::write(&folder.join("build.rs"), include_bytes!("../../template/build.rs.in"))?;
+        manifest(&name, &format!("{source}, features = [\"host-stub\"]"))
+    } else {
+        manifest(&name, &source)
+            + "\n# The game is a workspace of its own.\n[workspace]\n"
+            + PROFILES
+    };
     files::write(&folder.join("Cargo.toml"), manifest.as_bytes())?;
+    files::write(&folder.join(".cargo/config.toml"), config.as_bytes())?;
     FILES.iter().try_for_each(|(path, contents)| files::write(&folder.join(path), contents))?;
     status!("Created", "{}, with vblank from {source}", folder.display());
 
@@ -79,6 +94,10 @@ pub fn run(Args { folder, git, path }: Args) -> Result<ExitCode> {
     }
     status!("Next", "go into {} and play it with `cargo run`", folder.display());
     Ok(ExitCode::SUCCESS)
+}
+
+fn manifest(name: &str, sdk: &str) -> String {
+    format!(include_str!("../../template/Cargo.toml.in"), name = name, sdk = sdk)
 }
 
 /// The folder's name, with hyphens for its spaces.

@@ -44,7 +44,7 @@ pub fn where_the_tool_came_from() -> Result<String> {
     Ok(format!("version = {}", quoted(env!("CARGO_PKG_VERSION"))))
 }
 
-fn is_sdk(folder: &Path) -> bool {
+pub fn is_sdk(folder: &Path) -> bool {
     folder.join("Cargo.toml").is_file() && folder.join("linker.ld").is_file()
 }
 
@@ -61,6 +61,23 @@ fn git_source(package: &str) -> Option<String> {
     let (url, commit) = package.split_once("(git+")?.1.strip_suffix(')')?.rsplit_once('#')?;
     let url = url.split_once('?').map_or(url, |(url, _branch)| url);
     Some(format!("git = {}, rev = {}", quoted(url), quoted(commit)))
+}
+
+/// The source of the crate in `folder` of the SDK's repository, for a game that depends on `sdk`,
+/// as `cargo metadata` describes that.
+pub fn like(sdk: &Value, folder: &str) -> Result<String> {
+    if let Some(path) = sdk["path"].as_str() {
+        let path = whole_path(&Path::new(path).join(folder));
+        let path = path.with_context(|| format!("the SDK's folder has no {folder}"))?;
+        return Ok(format!("path = {}", quoted(&path)));
+    }
+    let Some(url) = sdk["source"].as_str().and_then(|source| source.strip_prefix("git+")) else {
+        return Ok(format!("version = {}", sdk["req"]));
+    };
+    let (url, query) = url.split_once('?').unwrap_or((url, ""));
+    let reference = form_urlencoded::parse(query.as_bytes());
+    let reference = reference.map(|(kind, name)| format!(", {kind} = {}", quoted(&name)));
+    Ok(format!("git = {}{}", quoted(url), reference.collect::<String>()))
 }
 
 /// TOML reads JSON's strings.

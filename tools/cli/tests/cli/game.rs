@@ -6,6 +6,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use vblank_emu::{Console, Key, Rom};
@@ -45,7 +46,12 @@ impl Game {
 
 /// Commits the working tree to a repository of its own, and returns that one's URL. The same
 /// files give the same URL and commit, which cargo need not compile again.
-fn snapshot() -> String {
+fn snapshot() -> &'static str {
+    static URL: LazyLock<String> = LazyLock::new(commit_snapshot);
+    &URL
+}
+
+fn commit_snapshot() -> String {
     let copy = Path::new(env!("CARGO_TARGET_TMPDIR")).join("the sdk.git");
     let _ = fs::remove_dir_all(&copy);
     let git = |arguments: &[&str]| {
@@ -95,6 +101,45 @@ fn with_the_sdk_from_git_it_passes_its_test_plays_and_follows_the_manual() {
         }
     }
     assert_has(&source, "#[vblank::test");
+}
+
+#[test]
+fn installing_from_git_with_no_package_named_chooses_the_tool() {
+    let root = folder();
+    let mut install = Command::new(env!("CARGO"));
+    install.current_dir(&root).args(["install", "--root=.", "--locked", "--git", snapshot()]);
+    // Asking for a feature that no package has stops cargo once it has chosen.
+    install.arg("--features=none-such").fails_with("failed to compile `vblank-cli");
+}
+
+#[test]
+fn in_a_workspace_it_builds_from_either_folder_and_takes_tests_on_the_host() {
+    let (bin, root) = (Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap(), folder());
+    let in_root = |line: &str| shell(bin, root.path(), line);
+    let ours = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+    let host_profile = &ours[ours.find("[profile.host]").unwrap()..];
+    let manifest = format!("[workspace]\nresolver = '3'\n{host_profile}");
+    fs::write(root.path().join("Cargo.toml"), manifest).unwrap();
+    fs::copy(repository().join("Cargo.lock"), root.path().join("Cargo.lock")).unwrap();
+    in_root(&format!("vblank new cave --git '{}'", snapshot())).passes();
+    let in_game = |line: &str| shell(bin, &root.path().join("cave"), line);
+
+    in_game("vblank add rules && vblank add gameplay").passes();
+    in_game("vblank add rules").fails_with("is there already");
+    let said = in_game("vblank build --profile dev").passes();
+    assert!(!said.contains("timing") && !said.contains("ignored"), "{said}");
+    let rom = root.path().join("cave/target/roms/dev/cave.gba");
+    check_that_the_fox_walks(&mut Rom::open(rom).unwrap().boot().unwrap());
+
+    let said = in_root("cargo test --profile host --target host-tuple").passes();
+    assert_has(&said, "This is a GBA game");
+    assert_has(&said, "a_long_fall_reaches_a_top_speed ... ok");
+    assert_has(&said, "- fall (line 10) ... ok");
+    assert_has(&said, "keeps_up_while_keys_are_held ... ok");
+
+    // The root's own dev profile is unoptimised.
+    let said = in_root("vblank build --profile dev -- -p cave").passes();
+    assert_has(&said, "cannot keep its timing promises");
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn a_refusal_writes_nothing() {
 #[test]
 fn a_game_has_the_profiles_that_the_sdk_is_tested_with() {
     let read = |path| fs::read_to_string(repository().join(path)).unwrap();
-    let template = read("tools/cli/template/Cargo.toml.in");
+    let template = read("tools/cli/template/profiles.toml");
     let profiles = &template[template.find("[profile.").unwrap()..];
     assert!(read("Cargo.toml").contains(profiles));
 }
