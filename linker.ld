@@ -26,6 +26,9 @@ PROVIDE(__stack_wanted = 0);
 /* A file of tests needs no `main`. */
 PROVIDE(__vblank_main = 0);
 
+/* What `compiler_fence` calls. */
+PROVIDE(__sync_synchronize = __vblank_fence);
+
 MEMORY {
   /* Larger than the hardware, so that the assertions below speak before the linker's own message. */
   ewram (w!x) : ORIGIN = 0x02000000, LENGTH = 16M

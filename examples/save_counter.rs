@@ -5,7 +5,7 @@
 #![forbid(unsafe_code)]
 
 use vblank::prelude::*;
-use vblank::save::SaveError;
+use vblank::save::{Cartridge, SaveError};
 
 static SHRINE: Image = include_background!("examples/assets/save_counter/shrine.png");
 static CRYSTAL: SpriteSheet =
@@ -30,21 +30,35 @@ enum Greeting {
     Damaged,
 }
 
-#[vblank::entry]
-fn main(mut gba: Gba) -> Result<(), Error> {
-    let mut slots = gba.save.sram()?.into_slots::<1>();
+fn count_boot(cartridge: &mut Cartridge) -> Result<(Record, Greeting), SaveError> {
+    let mut slots = cartridge.sram()?.into_slots::<1>();
     let (mut record, greeting) = match slots.load(0) {
         Ok(record) => (record, Greeting::WelcomeBack),
         Err(SaveError::Blank) => (Record::default(), Greeting::New),
         Err(SaveError::Corrupt) => (Record::default(), Greeting::Damaged),
         // Any other save is whole, and storing would lose it.
-        Err(error) => return Err(error.into()),
+        Err(error) => return Err(error),
     };
     record.boots = record.boots.saturating_add(1);
     slots.store(0, &record)?;
+    Ok((record, greeting))
+}
+
+#[vblank::entry]
+fn main(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    let style = Style::new(&FONT).align(Align::Center);
+    let mut notice = Text::new(display, Rect::new(0, 0, 30, 3), style)?;
+    let (record, greeting) = match count_boot(&mut gba.save) {
+        Ok(counted) => counted,
+        Err(error) => {
+            vblank::warn!("{error}");
+            notice.set("This visit cannot be saved.\nIs the cart's save type SRAM?")?;
+            (Record { boots: 1 }, Greeting::New)
+        }
+    };
     info!("boots {}", record.boots);
 
-    let display = &mut gba.display;
     let _shrine = Background::load(display, &SHRINE)?;
     let crystal = Sprite::load(display, &CRYSTAL)?;
     let digits = Sprite::load(display, &DIGITS)?;

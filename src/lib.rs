@@ -60,6 +60,8 @@
 #![cfg_attr(not(test), no_std)]
 
 extern crate self as vblank;
+#[cfg(not(any(test, target_os = "none")))]
+extern crate std;
 
 pub mod audio;
 pub mod hw;

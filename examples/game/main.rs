@@ -53,13 +53,15 @@ struct Console {
 fn main(mut gba: Gba) -> Result<(), Error> {
     let mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
     let mut console = Console { display: gba.display, keys: gba.keys, mixer };
-    let mut slots = gba.save.sram()?.into_slots::<1>();
+    // A flash cart may be set to another memory, and the game is still worth playing there.
+    let mut slots = gba.save.sram().ok().map(|sram| sram.into_slots::<1>());
     'title: loop {
-        let mut progress = title::show(&mut console, slots.load(0).ok())?;
+        let saved = slots.as_mut().and_then(|slots| slots.load(0).ok());
+        let mut progress = title::show(&mut console, saved, slots.is_some())?;
         while let Some(room) = ROOMS.get(usize::from(progress.room)) {
             let Some(after) = stage::play(&mut console, room, progress)? else { continue 'title };
             progress = after;
-            slots.store(0, &progress)?;
+            slots.take_if(|slots| slots.store(0, &progress).is_err());
         }
         ending::show(&mut console, progress)?;
     }

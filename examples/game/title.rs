@@ -12,12 +12,19 @@ static LOGO: SpriteSheet = include_sprite!("examples/assets/game/logo.aseprite")
 pub fn show(
     Console { display, keys, mixer }: &mut Console,
     saved: Option<Progress>,
+    can_save: bool,
 ) -> Result<Progress, Error> {
     let saved = saved.filter(|saved| usize::from(saved.room) < ROOMS.len());
     let mut menu =
         Menu::new(if saved.is_some() { &["Continue", "New game"] } else { &["New game"] });
     let mut text =
         Text::new(display, Rect::new(8, 15, 14, 4), Style::new(&FONT).align(Align::Center))?;
+    let style = Style::new(&FONT).align(Align::Center);
+    let mut notice =
+        Text::on_background(display, text.background(), Rect::new(0, 0, 30, 2), style)?;
+    if !can_save {
+        notice.set("Cannot save: set the cart to SRAM")?;
+    }
     let pose = const { hero::SHEET.animation("idle") };
     let mut headland = Headland::load(display, sky::hues_of(&ROOMS[0]), 44, pose)?;
     let logo = Sprite::load(display, &LOGO)?;

@@ -2,15 +2,15 @@
 
 use core::fmt;
 use core::marker::PhantomData;
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, needs_drop};
 use core::panic::Location;
 
 type Storage = MaybeUninit<[u32; 3 * size_of::<usize>() / 2]>;
 
 /// Any small error, and the place of the `?` that passed it on.
 ///
-/// Every error of the SDK converts to this, as does a game's own if it is `Copy` and at most 24
-/// bytes. A ROM holds the messages of only those types that it converts. When `main` returns one,
+/// Every error of the SDK converts to this, as does any other that has no destructor and is at
+/// most 24 bytes. A ROM holds the messages of only those types that it converts. When `main` returns one,
 /// the panic screen shows it.
 #[derive(Clone, Copy)]
 pub struct Error {
@@ -31,19 +31,18 @@ impl Error {
 /// # Safety
 ///
 /// `storage` must begin with an `E`.
-unsafe fn display<E: fmt::Display + Copy>(
-    storage: &Storage,
-    f: &mut fmt::Formatter<'_>,
-) -> fmt::Result {
-    // SAFETY: the caller promises an `E`, and the read allows any alignment.
+unsafe fn display<E: fmt::Display>(storage: &Storage, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    // SAFETY: the caller promises an `E`, and the read allows any alignment. The copy has no
+    // destructor to run twice, and is only lent to `fmt`.
     unsafe { storage.as_ptr().cast::<E>().read_unaligned() }.fmt(f)
 }
 
-impl<E: core::error::Error + Copy + 'static> From<E> for Error {
+impl<E: core::error::Error + 'static> From<E> for Error {
     #[inline(always)]
     #[track_caller]
     fn from(error: E) -> Self {
         const { assert!(size_of::<E>() <= size_of::<Storage>(), "the error is over 24 bytes") };
+        const { assert!(!needs_drop::<E>(), "the error has a destructor: map it to one with none") };
         let mut value = Storage::uninit();
         // SAFETY: it fits, and the write allows any alignment.
         unsafe { value.as_mut_ptr().cast::<E>().write_unaligned(error) };

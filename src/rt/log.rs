@@ -1,7 +1,8 @@
 //! Messages to mGBA's log, through [`info!`](crate::info) and its kin.
 //!
 //! Elsewhere they cost a few cycles and go nowhere. Interrupt handlers may log too. A message over
-//! 252 bytes continues on further lines.
+//! 252 bytes continues on further lines. In a unit test on the host, messages go to the test's
+//! output. With the `log` feature, those of the `log` crate come here too.
 
 use core::fmt::{self, Write};
 
@@ -28,12 +29,55 @@ pub enum Level {
 
 /// Logs one message. The macros call this.
 pub fn write(level: Level, message: fmt::Arguments<'_>) {
+    #[cfg(not(target_os = "none"))]
+    std::eprintln!("{level:?}: {message}");
+    if cfg!(target_os = "none") {
+        write_to_mgba(level, message);
+    }
+}
+
+#[inline(always)]
+fn write_to_mgba(level: Level, message: fmt::Arguments<'_>) {
     ENABLE.write(0xC0DE);
     if ENABLE.read() == 0x1DEA {
         let mut line = Line { level, words: [0; _], len: 0 };
         // Only a `Display` implementation can fail, and what came before it is still worth sending.
         let _ = fmt::write(&mut line, message);
         line.send();
+    }
+}
+
+/// Makes this the logger of the `log` crate.
+///
+/// # Safety
+///
+/// Nothing else may be running: the crate has no lock on this target.
+#[cfg(all(feature = "log", target_os = "none"))]
+pub(super) unsafe fn serve_the_log_crate() {
+    struct Logger;
+
+    impl log::Log for Logger {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
+        }
+
+        fn log(&self, record: &log::Record<'_>) {
+            let level = match record.level() {
+                log::Level::Error => Level::Error,
+                log::Level::Warn => Level::Warn,
+                log::Level::Info => Level::Info,
+                log::Level::Debug | log::Level::Trace => Level::Debug,
+            };
+            write(level, *record.args());
+        }
+
+        fn flush(&self) {}
+    }
+
+    // SAFETY: the caller runs alone. It is also the first, so there is no logger yet.
+    unsafe {
+        let _ = log::set_logger_racy(&Logger);
+        log::set_max_level_racy(log::LevelFilter::Trace);
     }
 }
 

@@ -145,3 +145,13 @@
     bx      lr
     .size __aeabi_memset, . - __aeabi_memset
     .popsection
+
+@ One processor with no cache needs no fence: that the compiler cannot see into the call is enough.
+    .pushsection .text.vblank_fence, "ax", %progbits
+    .thumb
+    .balign 2
+    .thumb_func
+    entries __vblank_fence
+    bx      lr
+    .size __vblank_fence, . - __vblank_fence
+    .popsection

@@ -41,6 +41,11 @@ pub(crate) static HELD_AT_RESET: irq::Atomic<u16> = irq::Atomic::new(0);
 extern "C" fn prepare(held_keys: u16) {
     HELD_AT_RESET.set(held_keys);
     stack::start_guard();
+    #[cfg(feature = "log")]
+    // SAFETY: interrupts are masked, and `main` has not begun.
+    unsafe {
+        log::serve_the_log_crate();
+    }
 }
 
 /// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.

@@ -113,7 +113,7 @@ impl Cartridge {
         &mut self,
         dma: D,
     ) -> Result<Eeprom<512, D>, SaveError> {
-        mark_rom!("eeprom_512", b"EEPROM_V124\0\0\0\0\0");
+        mark_rom!("eeprom_512", b"EEPROM_V122\0\0\0\0\0");
         Eeprom::open(self.main, dma)
     }
 

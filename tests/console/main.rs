@@ -7,7 +7,9 @@ mod audio;
 mod bitmaps;
 mod colors;
 mod drawing_costs;
+mod ecosystem;
 mod extremes;
+mod handles;
 #[cfg(feature = "alloc")]
 mod heap;
 mod irq;

@@ -183,3 +183,13 @@ fn wide_save_store() {
 fn panics() {
     assert_eq!(black_box(1), 2); // blame panics
 }
+
+#[vblank::test]
+fn sprites_on_in_mid_frame() {
+    show_sprites(&[], false);
+    show(DisplayControl::new());
+    wait_for_line(79);
+    while !mmio::DISPSTAT.read().currently_hblank() {}
+    mmio::DISPCNT.write(DisplayControl::new().with_show_obj(true));
+    irq::wait(Interrupt::VBlank);
+}

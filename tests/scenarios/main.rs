@@ -20,4 +20,5 @@ mod scenes;
 mod sprite_art;
 mod sprites;
 mod stack;
+mod styles;
 mod text;

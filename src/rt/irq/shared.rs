@@ -7,6 +7,9 @@ use core::mem::MaybeUninit;
 use super::{Interrupt, dispatcher};
 use crate::hw::{barrier, masked, mmio};
 
+/// In a unit test, where threads take the place of interrupts.
+const ON_HOST: bool = cfg!(not(target_os = "none"));
+
 /// A value of 1, 2 or 4 bytes that any handler can read or write at any time, masking nothing.
 ///
 /// An array of them is a table that an HBlank handler can read while the game rewrites it.
@@ -40,6 +43,10 @@ impl<T: Copy> Atomic<T> {
     #[inline(always)]
     pub fn get(&self) -> T {
         let from = self.0.get();
+        if ON_HOST {
+            // SAFETY: every other thread waits its turn.
+            return masked(|| unsafe { *from });
+        }
         // SAFETY: the integer has the size and alignment of `T`, and the bytes are a `T`. Reading
         // as an integer makes it one access, whatever fields `T` has.
         unsafe {
@@ -54,6 +61,10 @@ impl<T: Copy> Atomic<T> {
     /// Replaces the value.
     #[inline(always)]
     pub fn set(&self, value: T) {
+        if ON_HOST {
+            // SAFETY: every other thread waits its turn.
+            return masked(|| unsafe { *self.0.get() = value });
+        }
         if size_of::<T>() == 4 {
             // It may be a reference, whose target must be written before a handler can follow it.
             barrier();
@@ -134,6 +145,9 @@ impl<T> Shared<T> {
 
     #[inline]
     pub(crate) fn try_lock<R>(&self, f: impl FnOnce(&mut T) -> R) -> Option<R> {
+        if ON_HOST {
+            return masked(|| self.try_lock_with_unwinding(f));
+        }
         dispatcher().hold(self.sources, || {
             // A handler that comes between these two lines has unlocked again by the second.
             if self.locked.get() {
@@ -147,6 +161,22 @@ impl<T> Shared<T> {
             self.locked.set(false);
             Some(result)
         })
+    }
+
+    /// A test that fails must not leave the value locked for the next.
+    fn try_lock_with_unwinding<R>(&self, f: impl FnOnce(&mut T) -> R) -> Option<R> {
+        struct Unlock<'a>(&'a Atomic<bool>);
+        impl Drop for Unlock<'_> {
+            fn drop(&mut self) {
+                self.0.set(false);
+            }
+        }
+        if self.locked.update(|_| true) {
+            return None;
+        }
+        let _unlock = Unlock(&self.locked);
+        // SAFETY: `locked` turns every other caller away.
+        Some(f(unsafe { &mut *self.value.get() }))
     }
 }
 
@@ -191,5 +221,25 @@ mod critical {
             // SAFETY: the crate pairs the calls.
             unsafe { crate::hw::mask::unmask(were_let_in) }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{panic, thread};
+
+    use super::*;
+
+    #[test]
+    fn tests_on_several_threads_can_share_and_log() {
+        static COUNT: Atomic<u32> = Atomic::new(0);
+        static TOTAL: Shared<u64> = Shared::new(&[Interrupt::VBlank], 0);
+        let add = || TOTAL.lock(|total| *total += u64::from(COUNT.update(|count| count + 1)));
+        thread::scope(|scope| {
+            (0..4).for_each(|_| _ = scope.spawn(|| (0..500).for_each(|_| add())))
+        });
+        assert!(panic::catch_unwind(|| TOTAL.lock(|_| TOTAL.lock(|_| ()))).is_err());
+        crate::info!("{COUNT:?} additions");
+        assert_eq!(TOTAL.lock(|total| *total), 1999 * 2000 / 2);
     }
 }

@@ -97,6 +97,9 @@ pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
     let rom = rom.with_context(|| elf.display().to_string())?;
     files::write(output, rom.bytes())?;
     status!("Wrote", "{} ({} bytes before padding)", output.display(), rom.used());
+    if let Some(warning) = rom.warning() {
+        eprintln!("warning: {warning}");
+    }
     let name = output.file_stem().unwrap_or_default().to_string_lossy();
     fit::remarks(&name, &rom.into_program()).iter().for_each(|line| eprintln!("{line}"));
     Ok(())

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use vblank_emu::{Check, Console, Frame, KeyScript, Rom};
+use vblank_emu::{Check, Console, Frame, KeyScript};
 
-use crate::files;
+use crate::{files, header};
 
 /// An hour.
 const MOST_FRAMES: i64 = 60 * 60 * 60;
@@ -44,8 +44,7 @@ impl Playback {
         let Args { rom, keys, frames, save, test } = args;
         ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
         let save = save.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
-        files::protect([&rom, &rom.with_extension("elf")]);
-        let rom = Rom::open(rom)?.with_save(save);
+        let rom = header::open(&rom)?.with_save(save);
         let mut console = match test {
             Some(name) => rom.test(&name)?.boot()?,
             None if rom.tests().is_some() => bail!("this ELF holds tests: choose one with --test"),

@@ -26,7 +26,7 @@ pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
     if !vblank_rom::is_elf(&contents) && file.extension().is_some_and(|it| it == "gba") {
         return emulator::play(&file, &arguments);
     }
-    if let Some(tests) = vblank_emu::Rom::open(&file)?.tests() {
+    if let Some(tests) = header::open(&file)?.tests() {
         return test::run(tests, arguments);
     }
     let rom = file.with_extension("gba");

@@ -49,6 +49,9 @@ fn trial(test: Test, capture: bool) -> Trial {
     let run = move || {
         let mut output = String::new();
         let outcome = test.run(|line| match capture {
+            true if line.starts_with("warning: [") => {
+                eprintln!("{line}\n  in test {}", test.name())
+            }
             true => writeln!(output, "{line}").expect("a String takes any text"),
             false => println!("{line}"),
         });

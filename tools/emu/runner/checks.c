@@ -1,7 +1,7 @@
 /* What a console would punish and mGBA forgives. */
 
 /* In the order of `Check` in src/check.rs. */
-enum Check { COMPLAINT, BYTE_STORE, MISALIGNED, LATE_WRITE, STACK_OVERFLOW, SPRITE_BUDGET, SAVE_ACCESS };
+enum Check { COMPLAINT, BYTE_STORE, MISALIGNED, LATE_WRITE, STACK_OVERFLOW, SPRITE_BUDGET, SAVE_ACCESS, PANIC, LATE_ENABLE };
 
 enum { HBLANK_CYCLES = 224, LAST_LINE = 227, DMA_STRIDE = 12, IWRAM = 0x03000000, BIOS_STACK_TOP = 0x03007F00 };
 
@@ -14,7 +14,7 @@ static struct {
 /* `stack_top` is 0 while it is unknown. */
 static uint32_t stack_top, stack_bottom, irq_stack_bottom;
 static bool stored_across_seam;
-static Site dma_starter[4], oam_writer;
+static Site dma_starter[4], oam_writer, control_writer;
 static struct ARMMemory plain_bus;
 static void (*plain_draw_line)(struct GBAVideoRenderer*, int y);
 
@@ -104,6 +104,7 @@ static void check_store(uint32_t address, uint32_t size) {
 		if (region != 6) check_timing(video_memory[region - 5], address);
 		if (region == 7) oam_writer = culprit();
 	} else if (io < 0x56 && io / 4 != 1) {
+		if (io < 2) control_writer = culprit();
 		const char* name = GBAIORegisterNames[io / 2];
 		check_timing(name ? name : "a display register", address);
 	} else if (io >= 0xB0 && io < 0xE0 && (io - 0xB0) % DMA_STRIDE >= 8) {
@@ -190,7 +191,22 @@ static void check_sprites(int line) {
 	}
 }
 
+static void check_enables(int line) {
+	static const char* layers[] = { "background 0 was", "background 1 was", "background 2 was", "background 3 was", "sprites were" };
+	static uint16_t on_the_line_before;
+	uint16_t control = gba->memory.io[0];
+	int turned_on = (control & ~on_the_line_before) >> 8 & 0x1F;
+	for (int layer = 0; layer < 5 && line && !GBARegisterDISPCNTIsForcedBlank(control); layer++) {
+		if (!(turned_on >> layer & 1)) continue;
+		report(LATE_ENABLE, control_writer,
+		       "%s turned on for line %d, which a console shows up to 3 lines late: keep it on, and hide it with a window",
+		       layers[layer], line);
+	}
+	on_the_line_before = control;
+}
+
 static void draw_line(struct GBAVideoRenderer* renderer, int line) {
+	check_enables(line);
 	check_sprites(line);
 	plain_draw_line(renderer, line);
 }
@@ -209,6 +225,6 @@ static void install_checks(void) {
 	plain_draw_line = gba->video.renderer->drawScanline;
 	gba->video.renderer->drawScanline = draw_line;
 	memset(dma_starter, 0, sizeof dma_starter);
-	oam_writer = 0;
+	oam_writer = control_writer = 0;
 	stored_across_seam = false;
 }

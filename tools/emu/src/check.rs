@@ -27,6 +27,11 @@ pub enum Check {
     SaveAccess,
     /// The ROM panicked.
     Panic,
+    /// A layer or the sprites were turned on in mid-frame. mGBA shows them at once, and a console
+    /// two or three lines later. It is only a warning: [`Console::first_fault`] tells of it.
+    ///
+    /// [`Console::first_fault`]: crate::Console::first_fault
+    LateEnable,
 }
 
 impl Check {
@@ -40,6 +45,7 @@ impl Check {
         Self::SpriteBudget,
         Self::SaveAccess,
         Self::Panic,
+        Self::LateEnable,
     ];
 }
 
@@ -55,6 +61,7 @@ impl fmt::Display for Check {
             Self::SpriteBudget => "sprite_budget",
             Self::SaveAccess => "save_access",
             Self::Panic => "panic",
+            Self::LateEnable => "late_enable",
         })
     }
 }

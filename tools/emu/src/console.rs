@@ -54,7 +54,7 @@ impl Console {
         Ok(Self {
             rom,
             runner,
-            allowed: HashSet::new(),
+            allowed: HashSet::from([Check::LateEnable]),
             first_failures: HashMap::new(),
             keys: Key::NONE,
             frame: 0,

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, fs};
 
+use vblank_rom::Header;
 use vblank_rom::program::{Program, StackPlan};
 
 use crate::symbols::Symbols;
@@ -26,7 +27,8 @@ pub struct Rom {
 impl Rom {
     /// Reads an ELF or a `.gba` file.
     ///
-    /// An ELF is laid out as by `vblank build`. Its symbols let faults name functions and lines,
+    /// An ELF is laid out as by `vblank build`, with its game's header if [`build`](crate::build)
+    /// made it. Its symbols let faults name functions and lines,
     /// and tell where the stack must end; without them, that is the bottom of EWRAM. A `.gba` file
     /// has the symbols of the `.elf` file beside it, if it was made from that.
     ///
@@ -34,17 +36,24 @@ impl Rom {
     ///
     /// If the file is neither.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let header = crate::cargo::header_of(path.as_ref());
+        Self::open_with_header(path, &header)
+    }
+
+    /// For the `vblank` tool, which knows the header that an ELF is to have.
+    #[doc(hidden)]
+    pub fn open_with_header(path: impl AsRef<Path>, header: &Header) -> Result<Self, Error> {
         let read = || -> Result<_, Box<dyn std::error::Error>> {
             let file = fs::read(&path)?;
             if vblank_rom::is_elf(&file) {
-                return convert(&file);
+                return convert(&file, header);
             }
             // A header starts with a branch, and has one fixed byte.
             if !(HEADER..=32 << 20).contains(&file.len()) || file[3] != 0xEA || file[0xB2] != 0x96 {
                 return Err("neither an ELF nor a GBA ROM of at most 32 MiB".into());
             }
             let beside = fs::read(path.as_ref().with_extension("elf")).ok();
-            let source = beside.and_then(|elf| convert(&elf).ok());
+            let source = beside.and_then(|elf| convert(&elf, header).ok());
             let source = source.filter(|(image, ..)| image[HEADER..] == file[HEADER..]);
             let (_, symbols, program) = source.unwrap_or_default();
             Ok((file, symbols, program))
@@ -134,8 +143,11 @@ impl Rom {
     }
 }
 
-fn convert(elf: &[u8]) -> Result<(Vec<u8>, Symbols, Program), Box<dyn std::error::Error>> {
-    let image = vblank_rom::Rom::from_elf(elf, &Default::default())?;
+fn convert(
+    elf: &[u8],
+    header: &Header,
+) -> Result<(Vec<u8>, Symbols, Program), Box<dyn std::error::Error>> {
+    let image = vblank_rom::Rom::from_elf(elf, header)?;
     Ok((image.bytes().to_vec(), Symbols::from_elf(elf)?, image.into_program()))
 }
 

@@ -70,6 +70,7 @@ impl Test {
     }
 
     /// Runs the test to its end as `cargo test` does, and gives `on_log` each line that it logs.
+    /// A check that only warns gives a line too, which starts with `warning: [`.
     ///
     /// # Errors
     ///
@@ -78,6 +79,7 @@ impl Test {
         let limit = self.option("frames").find_map(|it| it.parse().ok()).unwrap_or(DEFAULT_FRAMES);
         let keys: KeyScript = self.option("keys").next().unwrap_or_default().parse()?;
         let mut console = self.boot()?;
+        let mut may_warn = !self.option("allow").any(|it| it == Check::LateEnable.to_string());
         while console.frame() < limit {
             let old_logs = console.logs().len();
             console.hold(keys.at(console.frame()));
@@ -89,6 +91,10 @@ impl Test {
                     _ if log.is_panic() => break,
                     (_, text) => on_log(text),
                 }
+            }
+            if may_warn && let Some(fault) = console.first_fault(Check::LateEnable) {
+                on_log(&format!("warning: {fault}"));
+                may_warn = false;
             }
             match outcome {
                 Err(Error::Fault(fault)) if fault.check == Check::Panic => {

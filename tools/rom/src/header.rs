@@ -1,6 +1,7 @@
 //! The cartridge header.
 
 use crate::Error;
+use crate::save_type::SaveType;
 
 /// The header's length, with the branch that opens it.
 pub(crate) const LENGTH: usize = 0xC0;
@@ -20,7 +21,8 @@ const LOGO: &[u8; 156] = b"\
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Header {
     title: [u8; 12],
-    game_code: [u8; 4],
+    /// Without one, the save type gives it.
+    game_code: Option<[u8; 4]>,
     maker_code: [u8; 2],
     version: u8,
 }
@@ -34,14 +36,14 @@ impl Default for Header {
 impl Header {
     /// A header whose title is as much of a program's name as fits.
     ///
-    /// Its codes are zeros, which no retail game has: emulators and flash carts choose the save
-    /// type of the games they know by their codes.
+    /// Its codes are zeros, which no retail game has, but for the game code's first character:
+    /// that tells flash carts the game's type of save memory.
     pub fn named(name: &str) -> Self {
         let mut title = [0; 12];
         for (slot, byte) in title.iter_mut().zip(name.bytes().filter(printable)) {
             *slot = byte.to_ascii_uppercase();
         }
-        Self { title, game_code: *b"0000", maker_code: *b"00", version: 0 }
+        Self { title, game_code: None, maker_code: *b"00", version: 0 }
     }
 
     /// Sets the title: at most 12 printable ASCII characters, stored in upper case.
@@ -56,7 +58,7 @@ impl Header {
 
     /// Sets the game code: 4 ASCII letters or digits, stored in upper case.
     pub fn set_game_code(&mut self, text: &str) -> Result<(), Error> {
-        self.game_code = code("game-code", text, "4 ASCII letters or digits")?;
+        self.game_code = Some(code("game-code", text, "4 ASCII letters or digits")?);
         Ok(())
     }
 
@@ -71,11 +73,24 @@ impl Header {
         self.version = version;
     }
 
+    /// What is wrong, if the game code would make carts give another memory than `save`.
+    pub(crate) fn contradiction(&self, save: SaveType) -> Option<String> {
+        let code = self.game_code?;
+        let given = SaveType::of_code(code[0]).filter(|&given| given != save)?;
+        Some(format!(
+            "the game saves to {save}, but game-code \"{}\" makes some flash carts and emulators \
+             give it {given}; start the code with {}, or leave it out",
+            code.escape_ascii(),
+            char::from(save.letter()),
+        ))
+    }
+
     /// Fills in everything after the opening branch.
-    pub(crate) fn write(&self, header: &mut [u8; LENGTH]) {
+    pub(crate) fn write(&self, header: &mut [u8; LENGTH], save: Option<SaveType>) {
+        let derived_code = [save.map_or(b'0', SaveType::letter), b'0', b'0', b'0'];
         header[0x04..0xA0].copy_from_slice(LOGO);
         header[0xA0..0xAC].copy_from_slice(&self.title);
-        header[0xAC..0xB0].copy_from_slice(&self.game_code);
+        header[0xAC..0xB0].copy_from_slice(&self.game_code.unwrap_or(derived_code));
         header[0xB0..0xB2].copy_from_slice(&self.maker_code);
         header[0xB2] = 0x96;
         header[0xB3..].fill(0);
@@ -106,7 +121,7 @@ mod tests {
 
     fn written(header: &Header) -> [u8; LENGTH] {
         let mut bytes = [0xAA; LENGTH];
-        header.write(&mut bytes);
+        header.write(&mut bytes, None);
         bytes
     }
 
@@ -132,6 +147,24 @@ mod tests {
             assert_eq!([bytes[0xBC], bytes[0xBE], bytes[0xBF]], [version, 0, 0]);
             let sum: u32 = bytes[0xA0..=0xBD].iter().map(|&byte| u32::from(byte)).sum();
             assert_eq!((sum + 0x19) % 256, 0);
+        }
+    }
+
+    #[test]
+    fn a_code_is_a_contradiction_only_if_it_asks_for_another_memory() {
+        for (code, save, contradicts) in [
+            ("FOX1", SaveType::Sram, true),
+            ("1FOX", SaveType::Eeprom512, true),
+            ("3FOX", SaveType::Flash128k, true),
+            ("SFOX", SaveType::Eeprom8k, true),
+            ("SFOX", SaveType::Sram, false),
+            ("4FOX", SaveType::Flash128k, false),
+            ("0000", SaveType::Flash64k, false),
+        ] {
+            let mut header = Header::default();
+            assert_eq!(header.contradiction(save), None);
+            header.set_game_code(code).unwrap();
+            assert_eq!(header.contradiction(save).is_some(), contradicts, "{code}");
         }
     }
 

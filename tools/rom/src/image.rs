@@ -5,6 +5,7 @@ use object::elf::{ELFMAG, EM_ARM, FileHeader32, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
 
 use crate::program::Program;
+use crate::save_type::SaveType;
 use crate::{Error, Header, header};
 
 pub(crate) const START: u32 = 0x0800_0000;
@@ -26,6 +27,7 @@ pub struct Rom {
     bytes: Vec<u8>,
     used: usize,
     program: Program,
+    warning: Option<String>,
 }
 
 impl Rom {
@@ -44,16 +46,23 @@ impl Rom {
         for (offset, data) in parts {
             bytes[offset..][..data.len()].copy_from_slice(data);
         }
-        match bytes[..used].first_chunk_mut::<{ header::LENGTH }>() {
-            Some(start) if start[3] == BRANCH => header.write(start),
-            _ => return Err(Error::NoHeader),
-        }
         // An ELF with no table of sections still makes a ROM.
         let program = Program::of(elf).unwrap_or_default();
+        let save = save_type(&program, &bytes);
+        match bytes[..used].first_chunk_mut::<{ header::LENGTH }>() {
+            Some(start) if start[3] == BRANCH => header.write(start, save),
+            _ => return Err(Error::NoHeader),
+        }
         if let Some(plan) = program.main_stack() {
             plan.apply(&mut bytes);
         }
-        Ok(Self { bytes, used, program })
+        let warning = save.and_then(|save| header.contradiction(save));
+        Ok(Self { bytes, used, program, warning })
+    }
+
+    /// What is wrong with the header, if its game code contradicts the game's save memory.
+    pub fn warning(&self) -> Option<&str> {
+        self.warning.as_deref()
     }
 
     /// The functions in it.
@@ -71,6 +80,11 @@ impl Rom {
     pub fn used(&self) -> usize {
         self.used
     }
+}
+
+fn save_type(program: &Program, image: &[u8]) -> Option<SaveType> {
+    let offset = |name| Some(program.landmark(name)?.checked_sub(START)? as usize);
+    SaveType::of_marker(image.get(offset("__save_id_start")?..offset("__save_id_end")?)?)
 }
 
 /// Each segment that has contents, with its offset in the cartridge.

@@ -5,6 +5,8 @@ mod header;
 mod image;
 #[doc(hidden)]
 pub mod program;
+mod save_type;
+mod settings;
 
 pub use error::Error;
 pub use header::Header;

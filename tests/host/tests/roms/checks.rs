@@ -96,3 +96,15 @@ fn save_accesses() {
 fn panics() {
     assert_trips("panics", Check::Panic, "left: 1");
 }
+
+#[test]
+fn turning_sprites_on_in_mid_frame_is_only_a_warning() {
+    let warning = |name: &str| {
+        let mut gba = scenario(name);
+        gba.run_until_log("test returned", 10);
+        gba.first_fault(Check::LateEnable).map(|fault| fault.message)
+    };
+    let message = warning("checks::sprites_on_in_mid_frame").unwrap();
+    assert!(message.starts_with("sprites were turned on for line 80"), "{message}");
+    assert_eq!(warning("checks::sprites_at_the_budget"), None);
+}

@@ -33,3 +33,8 @@ fn art_and_fonts_that_cannot_work() {
 fn maps_that_cannot_be_rooms() {
     assert_refused("rooms");
 }
+
+#[test]
+fn an_error_with_a_destructor() {
+    assert_refused("errors");
+}

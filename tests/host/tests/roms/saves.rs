@@ -49,21 +49,22 @@ fn reaches_every_part(kind: &str, size: usize) {
 }
 
 macro_rules! kinds {
-    ($($kind:ident: $size:expr, $id:literal;)*) => {$(
+    ($($kind:ident: $size:expr, $id:literal, $code:literal;)*) => {$(
         #[test]
         fn $kind() {
             counts_across_restarts(stringify!($kind), $size, $id);
+            assert_eq!(boot(stringify!($kind), "count_boots", &[]).read_bytes(0x0800_00AC, 4), $code);
             reaches_every_part(stringify!($kind), $size);
         }
     )*};
 }
 
 kinds! {
-    sram: 32 << 10, "SRAM_V113";
-    flash_64k: 64 << 10, "FLASH512_V131";
-    flash_128k: 128 << 10, "FLASH1M_V103";
-    eeprom_512: 512, "EEPROM_V124";
-    eeprom_8k: 8 << 10, "EEPROM_V124";
+    sram: 32 << 10, "SRAM_V113", b"2000";
+    flash_64k: 64 << 10, "FLASH512_V131", b"3000";
+    flash_128k: 128 << 10, "FLASH1M_V103", b"4000";
+    eeprom_512: 512, "EEPROM_V122", b"0000";
+    eeprom_8k: 8 << 10, "EEPROM_V124", b"1000";
 }
 
 #[test]

@@ -74,3 +74,17 @@ fn run_hands_the_rom_and_the_arguments_to_an_emulator() {
     assert_has(&said, &format!("emulator played {}", rom.display()));
     run.env("VBLANK_EMULATOR", bin.join("missing")).fails_with("cannot start VBLANK_EMULATOR");
 }
+
+#[test]
+fn a_code_that_asks_for_other_save_memory_is_a_warning_and_tests_meet_it() {
+    let folder = linked();
+    fs::copy(vblank_host_tests::test_elf("save_sram"), folder.path().join("saves")).unwrap();
+    for (code, is_right) in [("2FOX", true), ("FOX1", false)] {
+        write_manifest(folder.path(), &format!("game-code = '{code}'"));
+        let said = vblank(&folder, &["build", "saves"]).passes();
+        assert_eq!(said.contains("warning: the game saves to SRAM"), !is_right, "{said}");
+        let mut shot = vblank(&folder, &["shot", "saves", "--test=count_boots", "--frames=9"]);
+        let said = shot.args(["-o", "a.png"]).passes();
+        assert_eq!(said.contains("no save memory"), !is_right, "{said}");
+    }
+}

@@ -99,3 +99,8 @@ fn a_runner_beside_the_tool_needs_no_compiler() {
         .env("CC", "no-such-compiler")
         .passes();
 }
+
+#[test]
+fn a_warning_shows_though_its_test_passes() {
+    assert_has(&run(&["sprites_on_in_mid_frame"]).passes(), "warning: [late_enable]");
+}
