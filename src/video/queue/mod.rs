@@ -196,7 +196,7 @@ impl Queue {
     /// # Safety
     ///
     /// The area must lie in VRAM.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn stage(
         &mut self,
         area: Area,
@@ -210,6 +210,29 @@ impl Queue {
         let source = Source::Staged(buffer.as_mut_ptr());
         // SAFETY: the staged part stays as it is until the queue has been emptied.
         unsafe { self.push(area, source) }
+    }
+
+    /// Writes a copy of `words`, of which the area takes all.
+    ///
+    /// # Safety
+    ///
+    /// The area must be whole words of VRAM, with a stride of whole words, and `words` be readable.
+    #[inline(always)]
+    pub unsafe fn stage_words(&mut self, area: Area, words: *const u32) -> Result<(), QueueFull> {
+        // SAFETY: the caller vouches for both, and the buffer starts on a word.
+        unsafe {
+            // Told that it is whole words, the compiler drops what `Write` and `Load` do for other areas.
+            let area = Area {
+                address: area.address & !3,
+                width: area.width & !1,
+                stride: area.stride & !3,
+                bytes: false,
+                ..area
+            };
+            self.stage(area, |buffer| {
+                copy_words(buffer.as_mut_ptr().cast(), words, buffer.len() / 2)
+            })
+        }
     }
 
     /// As [`stage`](Self::stage), with the buffer holding what VRAM will have there once the

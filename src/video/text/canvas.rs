@@ -28,35 +28,39 @@ impl Canvas {
         self.address..self.address + 2 * self.whole().len()
     }
 
-    /// Calls `each` with the part of a rectangle that lies in each band, and with that part's top
-    /// row. What lies outside the canvas is left out. A row of such an area is a column of pixels.
+    /// A rectangle within its first band. A row of the area is a column of pixels.
     #[inline(always)]
+    pub fn area(&self, columns: Range<i32>, rows: Range<i32>) -> Area {
+        Area {
+            address: self.address + 4 * (columns.start * self.band + rows.start) as usize,
+            width: 2 * (rows.end - rows.start) as u16,
+            rows: (columns.end - columns.start) as u16,
+            stride: 4 * self.band as u16,
+            bytes: false,
+        }
+    }
+
+    /// Calls `each` with the part of a rectangle that lies in each band, and with that part's top
+    /// row. What lies outside the canvas is left out.
+    #[inline(never)]
     pub fn for_each_area(
         &self,
         columns: Range<i32>,
         rows: Range<i32>,
-        mut each: impl FnMut(Area, i32) -> Result<(), QueueFull>,
+        each: &mut dyn FnMut(Area, i32) -> Result<(), QueueFull>,
     ) -> Result<(), QueueFull> {
-        let first = columns.start.max(0);
-        let count = columns.end.min(self.columns) - first;
+        let columns = columns.start.max(0)..columns.end.min(self.columns);
         let bottom = rows.end.min(self.height);
-        let mut address = self.address + 4 * (first * self.band) as usize;
+        let mut band = *self;
         let mut band_top = 0;
-        while band_top < bottom && count > 0 {
-            let top = rows.start.max(band_top);
-            let height = bottom.min(band_top + self.band) - top;
-            if height > 0 {
-                let area = Area {
-                    address: address + 4 * (top - band_top) as usize,
-                    width: 2 * height as u16,
-                    rows: count as u16,
-                    stride: 4 * self.band as u16,
-                    bytes: false,
-                };
-                each(area, top)?;
+        while band_top < bottom && !columns.is_empty() {
+            let rows =
+                rows.start.max(band_top) - band_top..bottom.min(band_top + self.band) - band_top;
+            if !rows.is_empty() {
+                each(band.area(columns.clone(), rows.clone()), band_top + rows.start)?;
             }
             band_top += self.band;
-            address += 4 * (self.columns * self.band) as usize;
+            band.address += 4 * (self.columns * self.band) as usize;
         }
         Ok(())
     }
@@ -114,13 +118,27 @@ impl Output<'_> {
     /// The area must be one of the canvas, and `from` hold its pixels unless this is a trial.
     #[inline(always)]
     pub unsafe fn write(&mut self, area: Area, from: Columns) -> Result<(), QueueFull> {
+        // SAFETY: the caller vouches for both.
+        unsafe {
+            match self {
+                Self::Queue(queue) if 2 * from.stride == usize::from(area.width) => {
+                    queue.stage_words(area, from.first)
+                }
+                _ => self.write_columns(area, from),
+            }
+        }
+    }
+
+    /// As [`write`](Self::write), a column at a time.
+    #[inline(never)]
+    pub unsafe fn write_columns(&mut self, area: Area, from: Columns) -> Result<(), QueueFull> {
         // SAFETY: the caller vouches for both, and a copy is as large as the canvas.
         unsafe {
             match self {
                 Self::Queue(queue) => {
+                    let stride = usize::from(area.width) / 2;
                     return queue.stage(area, |buffer| {
-                        let stride = usize::from(area.width) / 2;
-                        copy(area, Columns { first: buffer.as_mut_ptr().cast(), stride }, from);
+                        copy(area, Columns { first: buffer.as_mut_ptr().cast(), stride }, from)
                     });
                 }
                 Self::Direct(offset) => {
@@ -162,16 +180,11 @@ impl Output<'_> {
 /// # Safety
 ///
 /// Both must have room for them.
-#[inline(always)]
+#[inline(never)]
 unsafe fn copy(area: Area, mut to: Columns, mut from: Columns) {
-    let mut words = usize::from(area.width) / 2;
-    let mut count = usize::from(area.rows);
-    if to.stride == words && from.stride == words {
-        (words, count) = (words * count, 1);
-    }
-    for _ in 0..count {
+    for _ in 0..area.rows {
         // SAFETY: the caller vouches for each column.
-        unsafe { copy_words(to.first, from.first, words) };
+        unsafe { copy_words(to.first, from.first, usize::from(area.width) / 2) };
         to.first = to.first.wrapping_add(to.stride);
         from.first = from.first.wrapping_add(from.stride);
     }

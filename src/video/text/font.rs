@@ -1,6 +1,8 @@
 //! Fonts as they lie in ROM.
 
-use super::patch;
+use core::ops::{BitOr, Range};
+
+use super::measure::Measure;
 use crate::video::Color;
 
 /// The place in the glyphs of the one for missing characters, after space to `~`.
@@ -38,14 +40,16 @@ pub struct Font {
     pub(super) bleed: u8,
     /// Its pixels are only ink (1) and edge (2).
     pub(super) is_plain: bool,
-    /// How many columns of a line are drawn at a time.
-    pub(super) patch_columns: u16,
+    /// The rows of a line outside which only glyphs with a [`Reach`] draw.
+    pub(super) usual_top: u8,
+    pub(super) usual_bottom: u8,
     colors: &'static [Color],
     /// The characters of `others`, in order.
     chars: &'static [u32],
     pub(super) ascii: &'static [[u32; 2]; MISSING + 1],
     others: &'static [[u32; 2]],
-    /// Each glyph's strips of 8 pixels across from left to right, a word for each row.
+    /// Each glyph's strips of 8 pixels across from left to right, a word for each row. A strip of
+    /// odd height ends with an empty word.
     pub(super) words: &'static [u32],
 }
 
@@ -53,34 +57,68 @@ pub struct Font {
 ///
 /// The first word has the place of its first row among the font's words, above a byte for its
 /// width. The second has four bytes, from the lowest: its left from the pen (signed), its top in the
-/// line, its height, and its advance.
+/// line below two bits of [`Reach`], its height, and its advance.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Glyph(&'static [u32; 2]);
+
+pub(super) const ADVANCE_SHIFT: u32 = 24;
+/// A glyph's top, in its second word.
+pub(super) const TOP_MASK: u32 = 0x3F << 8;
 
 impl Glyph {
     /// How far it moves the pen.
     #[inline(always)]
     pub fn advance(self) -> i32 {
-        (self.0[1] >> 24) as i32
+        (self.0[1] >> ADVANCE_SHIFT) as i32
+    }
+
+    #[inline(always)]
+    pub fn reach(self) -> Reach {
+        Reach(self.0[1])
     }
 }
 
-/// What some glyphs in a row add up to.
+/// Whether some glyphs stick out above or below their font's usual rows, as accents and tails do.
+/// Rows that a line leaves empty are neither drawn nor copied.
+///
+/// It is their second words joined by "or", of which only two bits count.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Measure {
-    /// How far they move the pen.
-    pub width: i32,
-    /// A hash of them, for telling that a line has not changed.
-    pub digest: u32,
+#[repr(transparent)]
+pub(super) struct Reach(u32);
+
+impl Reach {
+    pub const USUAL: Self = Self(0);
+    pub const ANY: Self = Self(Self::ABOVE | Self::BELOW);
+    const ABOVE: u32 = 1 << 15;
+    const BELOW: u32 = 1 << 14;
+
+    /// The rows that the glyphs lie within, in a line of this `height` with these `usual` rows.
+    #[inline(always)]
+    pub fn rows(self, usual: &Range<i32>, height: i32) -> Range<i32> {
+        let top = if self.0 & Self::ABOVE == 0 { usual.start } else { 0 };
+        let bottom = if self.0 & Self::BELOW == 0 { usual.end } else { height };
+        top..bottom
+    }
+
+    #[inline(always)]
+    pub fn to_byte(self) -> u8 {
+        (self.0 >> 8) as u8
+    }
+
+    #[inline(always)]
+    pub fn from_byte(byte: u8) -> Self {
+        Self(u32::from(byte) << 8)
+    }
 }
 
-/// Adds `value` to a hash. A change of any one value always changes the result.
-#[inline(always)]
-#[allow(clippy::manual_rotate)]
-pub(super) fn mix(digest: u32, value: u32) -> u32 {
-    // Not `rotate_right`, which ARM code would call in ROM.
-    ((digest >> 13 | digest << 19) ^ value).wrapping_mul(0x9E37_79B1)
+impl BitOr for Reach {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
 }
 
 impl Font {
@@ -98,15 +136,15 @@ impl Font {
     ) -> Self {
         let (ascii, others) = glyphs.as_chunks().0.split_first_chunk().expect("too few glyphs");
         assert!(others.len() == chars.len() && matches!(line_height, 1..=64));
-        check_glyphs(ascii, line_height, words.len());
-        check_glyphs(others, line_height, words.len());
-        let patch_columns = patch::columns_at_once(line_height);
+        let (usual_top, usual_bottom) =
+            check_glyphs(glyphs.as_chunks().0, line_height, words.len());
         Self {
             line_height,
             overhang,
             bleed,
             is_plain,
-            patch_columns,
+            usual_top,
+            usual_bottom,
             colors,
             chars,
             ascii,
@@ -136,19 +174,30 @@ impl Font {
     /// How far `text` moves the pen, up to its first `\n`.
     #[inline]
     pub(super) fn advance(&self, text: &str) -> i32 {
-        let mut measure = Measure::default();
-        self.fit(text, &mut measure, i32::MAX, b'\n');
+        let mut measure = Measure::new(i32::MAX, false);
+        measure.add(self, text);
         measure.width
     }
 
-    /// Adds the characters of `text` to `measure`, and gives how many bytes those are. It stops
-    /// before a `\n`, the ASCII character `stop`, or one that would take the width past `room`.
+    /// Takes the last character off `text`, and gives how far it moves the pen.
     #[inline(always)]
-    pub(super) fn fit(&self, text: &str, measure: &mut Measure, room: i32, stop: u8) -> usize {
-        let bytes = text.as_bytes().as_ptr_range();
-        // SAFETY: the bytes are a string.
-        unsafe { measure_glyphs(self, bytes.start, bytes.end, measure, room, stop) }.addr()
-            - bytes.start.addr()
+    pub(super) fn take_last(&self, text: &mut &str) -> i32 {
+        match text.as_bytes() {
+            [rest @ .., last @ b' '..=b'~'] => {
+                // SAFETY: an ASCII byte is a whole character.
+                *text = unsafe { str::from_utf8_unchecked(rest) };
+                self.glyph(char::from(*last)).advance()
+            }
+            _ => self.take_rare_last(text),
+        }
+    }
+
+    #[inline(never)]
+    fn take_rare_last(&self, text: &mut &str) -> i32 {
+        let mut chars = text.chars();
+        let last = chars.next_back();
+        *text = chars.as_str();
+        last.map_or(0, |char| self.glyph(char).advance())
     }
 
     /// The glyph for `char`.
@@ -162,62 +211,29 @@ impl Font {
     }
 }
 
-/// Refuses glyphs that would make `patch.s` read past the font's `words`, or write past a line.
-const fn check_glyphs(mut glyphs: &[[u32; 2]], line_height: u8, words: usize) {
+/// Refuses glyphs that would make `patch.s` read past the font's `words`, or write past a line. It
+/// gives the top and the bottom of the usual rows.
+const fn check_glyphs(mut glyphs: &[[u32; 2]], line_height: u8, words: usize) -> (u8, u8) {
+    let mut usual_top = line_height as u32;
+    let mut usual_bottom = 0;
     while let [[source, place], rest @ ..] = glyphs {
-        let strips = ((*source & 0xFF) + 7) >> 3;
-        let top = *place >> 8 & 0xFF;
-        let height = *place >> 16 & 0xFF;
-        assert!(top + height <= line_height as u32 && (strips == 0 || height > 0));
-        assert!((*source >> 8) + strips * height <= words as u32);
         glyphs = rest;
-    }
-}
-
-/// The loop of [`Font::fit`]. It gives where it stopped.
-///
-/// # Safety
-///
-/// `at..end` must be a string.
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.text_measure"))]
-#[cfg_attr(target_os = "none", instruction_set(arm::a32))]
-#[inline(never)]
-unsafe fn measure_glyphs(
-    font: &Font,
-    mut at: *const u8,
-    end: *const u8,
-    measure: &mut Measure,
-    room: i32,
-    stop: u8,
-) -> *const u8 {
-    let Measure { mut width, mut digest } = *measure;
-    let ascii = font.ascii;
-    while at != end {
-        // SAFETY: a character starts there.
-        let byte = unsafe { *at };
-        if byte == stop {
-            break;
+        let strips = ((*source & 0xFF) + 7) >> 3;
+        if strips == 0 {
+            continue;
         }
-        let index = (byte as usize).wrapping_sub(b' ' as usize);
-        let (glyph, next) = if index < MISSING {
-            (Glyph(&ascii[index]), at.wrapping_add(1))
-        } else if byte == b'\n' {
-            break;
-        } else {
-            let mut next = at;
-            // SAFETY: a character starts there.
-            (unsafe { rare_glyph(font, &mut next) }, next)
-        };
-        let wider = width.wrapping_add(glyph.advance());
-        if wider > room {
-            break;
+        let top = (*place & TOP_MASK) >> 8;
+        let height = *place >> 16 & 0xFF;
+        assert!(height > 0 && top + height <= line_height as u32);
+        assert!((*source >> 8) + strips * (height + (height & 1)) <= words as u32);
+        if *place & Reach::ABOVE == 0 && top < usual_top {
+            usual_top = top;
         }
-        digest = mix(digest, glyph.0 as *const [u32; 2] as usize as u32);
-        width = wider;
-        at = next;
+        if *place & Reach::BELOW == 0 && top + height > usual_bottom {
+            usual_bottom = top + height;
+        }
     }
-    *measure = Measure { width, digest };
-    at
+    if usual_top < usual_bottom { (usual_top as u8, usual_bottom as u8) } else { (0, line_height) }
 }
 
 /// The glyph for the character at `text`, which is not printable ASCII. `text` moves past it.
@@ -229,9 +245,6 @@ unsafe fn measure_glyphs(
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 pub(super) unsafe extern "C" fn rare_glyph(font: &Font, text: &mut *const u8) -> Glyph {
-    const TAB: u32 = '\t' as u32;
-    const CARRIAGE_RETURN: u32 = '\r' as u32;
-    const BYTE_ORDER_MARK: u32 = 0xFEFF;
     // SAFETY: the caller vouches for it.
     let code = unsafe { decode(text) };
     // A search by hand, because that of `core` would stay behind in ROM.
@@ -250,11 +263,7 @@ pub(super) unsafe extern "C" fn rare_glyph(font: &Font, text: &mut *const u8) ->
             high = middle;
         }
     }
-    Glyph(match code {
-        TAB => &font.ascii[0],
-        CARRIAGE_RETURN | BYTE_ORDER_MARK => &[0; 2],
-        _ => &font.ascii[MISSING],
-    })
+    Glyph(&font.ascii[MISSING])
 }
 
 /// Reads one character of UTF-8, and moves `text` past it.
@@ -300,6 +309,13 @@ mod tests {
             prop_assert_eq!(unsafe { decode(&mut at) }, u32::from(char));
             prop_assert_eq!(at, text.as_bytes().as_ptr_range().end);
         }
+    }
+
+    #[test]
+    fn a_line_takes_the_rows_that_its_glyphs_reach() {
+        let usual = FONT.usual_top.into()..FONT.usual_bottom.into();
+        let rows = |char| FONT.glyph(char).reach().rows(&usual, 12);
+        assert_eq!(['7', 'a', ' ', 'É', 'g'].map(rows), [2..10, 2..10, 2..10, 0..10, 2..12]);
     }
 
     #[test]

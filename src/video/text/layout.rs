@@ -2,10 +2,11 @@
 
 use core::ops::Range;
 
-use super::Style;
 use super::breaks::can_break;
-use super::font::{Font, Measure, mix};
+use super::font::Reach;
 use super::markup::{self, ReadTag, Tag};
+use super::measure::{Measure, mix};
+use super::{Font, Style};
 
 /// The start of a text, as far as it goes on one line.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +17,7 @@ pub(super) struct Line<'a> {
     pub len: usize,
     /// How far those move the pen.
     pub width: i32,
+    pub reach: Reach,
     pub end: End,
     /// Whether it may hold tags, so that it has to be [walked](markup::walk).
     pub has_tags: bool,
@@ -56,59 +58,116 @@ struct Break {
 ///
 /// `span` goes from the pen to the right margin, and counts from the start of the line. A word too
 /// long for a whole line is cut, but one that continues a line moves to the next.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn first_line<'a>(style: &Style, text: &'a str, span: Range<i32>) -> Line<'a> {
-    let font = style.font;
-    let stop = if style.read_tag.is_some() { b'[' } else { b'\n' };
-    let mut measure = Measure { width: span.start, digest: 0 };
-    let mut has_tags = false;
-    // The characters since the latest tag start at `run`, and `earlier` is the last break before.
-    let mut run = 0;
-    let mut earlier = None;
-    let mut at = 0;
+    let mut measure = Measure::new(span.end, style.read_tag.is_some());
+    measure.width = span.start;
+    let mut scan =
+        Scan { style, text, span, measure, at: 0, run: 0, earlier: None, has_tags: false };
     let (Break { at: len, x }, end) = loop {
-        at += font.fit(&text[at..], &mut measure, span.end, stop);
-        let here = Break { at, x: measure.width };
-        let Some(char) = text[at..].chars().next() else { break (here, End::Nothing) };
-        if char == '\n' {
-            break (here, End::Line(at + 1));
+        if let Some(found) = scan.go_on() {
+            break found;
         }
-        let mut after = at + char.len_utf8();
-        if let ('[', Some(read)) = (char, style.read_tag) {
-            has_tags = true;
-            let (tag, rest) = read(&text[at..]);
-            after = text.len() - rest.len();
-            if tag == Tag::Page {
-                break (here, End::Page(after + line_break_len(rest)));
-            } else if tag != Tag::Bracket {
-                earlier = break_before_tag(font, read, text, run, here).or(earlier);
-                measure.width = markup::moved(font, read, tag, rest, here.x);
-                measure.digest = digest_of_tag(measure, tag);
-                (run, at) = (after, after);
-                continue;
-            }
-        }
-        let advance = font.glyph(char).advance();
-        // Spaces hang past the margin.
-        if here.x + advance > span.end && char != ' ' && advance != 0 {
-            let found = match last_break(font, &text[run..at], char, here).or(earlier) {
-                Some(found) => found,
-                None if span.start > 0 => Break { at: 0, x: span.start },
-                None if here.x == 0 => Break { at: after, x: advance },
-                None => here,
-            };
-            break wrap(style, text, found);
-        }
-        if after == at + 2 && char == '[' {
-            // Only one of the two brackets has a width, so a new run starts at the second.
-            earlier = last_break(font, &text[run..at], char, here).or(earlier);
-            run = at + 1;
-        }
-        measure.width = here.x.saturating_add(advance);
-        measure.digest = mix(measure.digest, char.into());
-        at = after;
     };
-    Line { text, len, width: x - span.start, end, has_tags, digest: measure.digest }
+    Line {
+        text,
+        len,
+        width: x - scan.span.start,
+        reach: scan.measure.reach,
+        end,
+        has_tags: scan.has_tags,
+        digest: scan.measure.digest,
+    }
+}
+
+/// The search for the end of a line.
+struct Scan<'a> {
+    style: &'a Style<'a>,
+    text: &'a str,
+    span: Range<i32>,
+    /// Of the bytes before `at`.
+    measure: Measure,
+    at: usize,
+    /// Where the characters since the latest tag start.
+    run: usize,
+    /// The last break before those.
+    earlier: Option<Break>,
+    has_tags: bool,
+}
+
+impl Scan<'_> {
+    /// Passes the characters that plainly fit, and deals with the one after them.
+    #[inline(never)]
+    fn go_on(&mut self) -> Option<(Break, End)> {
+        let font = self.style.font;
+        // SAFETY: `at` only ever moves by whole characters.
+        let rest = |at| unsafe { self.text.get_unchecked(at..) };
+        self.at += self.measure.add(font, rest(self.at));
+        let here = Break { at: self.at, x: self.measure.width };
+        match (rest(self.at).chars().next(), self.style.read_tag) {
+            (None, _) => Some((here, End::Nothing)),
+            (Some('\n'), _) => Some((here, End::Line(here.at + 1))),
+            (Some('['), Some(read)) => self.pass_tag(read, here),
+            (Some(char), _) => self.pass_char(char, here, here.at + char.len_utf8()),
+        }
+    }
+
+    /// Passes `char`, which ends before the byte `after`, or ends the line if there is no room for it.
+    #[inline(always)]
+    fn pass_char(&mut self, char: char, here: Break, after: usize) -> Option<(Break, End)> {
+        let glyph = self.style.font.glyph(char);
+        let advance = glyph.advance();
+        self.measure.reach = self.measure.reach | glyph.reach();
+        // Spaces hang past the margin.
+        if here.x + advance <= self.span.end || char == ' ' || advance == 0 {
+            self.measure.width = here.x + advance;
+            self.measure.digest = mix(self.measure.digest, char.into());
+            self.at = after;
+            return None;
+        }
+        let found = match self.last_break(char, here) {
+            Some(found) => found,
+            None if self.span.start > 0 => Break { at: 0, x: self.span.start },
+            None if here.x == 0 => Break { at: after, x: advance },
+            None => here,
+        };
+        Some(wrap(self.style, self.text, found))
+    }
+
+    #[inline(never)]
+    fn pass_tag(&mut self, read: ReadTag, here: Break) -> Option<(Break, End)> {
+        self.has_tags = true;
+        let (tag, rest) = read(&self.text[here.at..]);
+        let after = self.text.len() - rest.len();
+        match tag {
+            Tag::Page => return Some((here, End::Page(after + line_break_len(rest)))),
+            Tag::Bracket => {
+                // Of two brackets only one has a width, so the run starts at the last.
+                self.earlier = self.last_break('[', here);
+                self.run = here.at;
+                let end = self.pass_char('[', here, after);
+                self.run = after - 1;
+                return end;
+            }
+            _ => {}
+        }
+        if let Some(next) = markup::skip_tags(read, rest).chars().next() {
+            self.earlier = self.last_break(next, here);
+        }
+        self.measure.width = markup::moved(self.style.font, read, tag, rest, here.x);
+        self.measure.digest = digest_of_tag(self.measure, tag);
+        self.at = after;
+        self.run = after;
+        None
+    }
+
+    /// The last place up to `here`, which is before `next`, where the line can break.
+    #[inline(always)]
+    fn last_break(&self, next: char, here: Break) -> Option<Break> {
+        // SAFETY: both only ever move by whole characters, and the run starts first.
+        let run = unsafe { self.text.get_unchecked(self.run..here.at) };
+        last_break(self.style.font, run, next, here).or(self.earlier)
+    }
 }
 
 /// The last place where `run`, which ends at `end` and is followed by `next`, can break.
@@ -122,18 +181,6 @@ fn last_break(font: &Font, run: &str, mut next: char, mut end: Break) -> Option<
         next = char;
     }
     None
-}
-
-/// As [`last_break`] for the bytes of `text` from `run` up to a tag at `end`.
-fn break_before_tag(
-    font: &Font,
-    read: ReadTag,
-    text: &str,
-    run: usize,
-    end: Break,
-) -> Option<Break> {
-    let next = markup::skip_tags(read, &text[end.at..]).chars().next()?;
-    last_break(font, &text[run..end.at], next, end)
 }
 
 fn digest_of_tag(measure: Measure, tag: Tag) -> u32 {

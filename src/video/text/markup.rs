@@ -1,6 +1,6 @@
 //! The tags of [`Style::markup`], and what they do to the pen.
 
-use super::font::Measure;
+use super::measure::Measure;
 use super::{Font, Style};
 
 /// What a `[` starts.
@@ -75,9 +75,9 @@ pub(super) fn moved(font: &Font, read: ReadTag, tag: Tag, rest: &str, x: i32) ->
 
 /// The width of `text` up to its first move or line break.
 fn width_of_column(font: &Font, read: ReadTag, mut text: &str) -> i32 {
-    let mut measure = Measure::default();
+    let mut measure = Measure::new(i32::MAX, true);
     loop {
-        text = &text[font.fit(text, &mut measure, i32::MAX, b'[')..];
+        text = &text[measure.add(font, text)..];
         if text.as_bytes().first() != Some(&b'[') {
             return measure.width;
         }
@@ -112,8 +112,8 @@ pub(super) fn walk(
     let Style { font, read_tag: Some(read), .. } = *style else { return };
     let beyond = text.len() - len;
     while text.len() > beyond {
-        let mut measure = Measure::default();
-        let run = font.fit(&text[..text.len() - beyond], &mut measure, i32::MAX, b'[');
+        let mut measure = Measure::new(i32::MAX, true);
+        let run = measure.add(font, &text[..text.len() - beyond]);
         if run > 0 {
             show(&text[..run], *nib);
             nib.x += measure.width;

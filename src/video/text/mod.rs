@@ -3,8 +3,9 @@
 //! A [`Text`] owns a tile for each cell of its box, and draws its letters into those. A
 //! [`Typewriter`] reveals a message in one, and a [`Panel`] puts a frame around it.
 
-// From the top down: a `Page` gets each change on screen whole. Its `Sheet` lays the text out, with
-// `layout`, and finds the columns that differ. `patch` draws those, for a `Canvas` in VRAM.
+// From the top down: a `Printer` formats a change, and its `Page` gets that on screen whole. The
+// page's `Sheet` lays the text out and finds the columns that differ. `patch` draws those, for a
+// `Canvas` in VRAM.
 mod breaks;
 mod buffer;
 mod canvas;
@@ -13,9 +14,11 @@ mod error;
 mod font;
 mod layout;
 mod markup;
+mod measure;
 mod page;
 mod panel;
 mod patch;
+mod printer;
 mod sheet;
 mod style;
 mod surfaces;
@@ -23,21 +26,18 @@ mod typewriter;
 
 use core::fmt::{self, Write};
 
-use buffer::Buffer;
 pub use cells::Cells;
 pub use error::TextError;
 pub use font::{FONT, Font, SMALL_FONT};
 use page::Page;
 pub use panel::Panel;
+use printer::Printer;
 pub use style::{Align, Style};
 pub use typewriter::Typewriter;
 
 use super::vram::Vram;
 use super::{Background, Palette};
 use crate::math::Vec2;
-
-/// The longest text that one call can format.
-const MAX_BYTES: usize = 1024;
 
 /// A box of text on `S`: a [`Background`] of its own, the [`Cells`] of another, or a
 /// [`Sprite`](super::Sprite).
@@ -64,22 +64,9 @@ pub struct Text<S = Background> {
     _tiles: Option<Vram>,
 }
 
-/// What is the same for every surface, so that the ROM holds it once.
-#[derive(Debug)]
-struct Printer {
-    page: Page,
-    /// All that the page shows, if that is known and short.
-    shown: Option<Buffer<48>>,
-}
-
 impl<S> Text<S> {
     fn with(page: Page, palette: Palette, surface: S) -> Self {
-        Self { printer: Printer { page, shown: None }, palette, surface, _tiles: None }
-    }
-
-    fn page_to_change(&mut self) -> &mut Page {
-        self.printer.shown = None;
-        &mut self.printer.page
+        Self { printer: Printer::new(page), palette, surface, _tiles: None }
     }
 
     /// Replaces the text: with a string, a number, or `format_args!(..)`.
@@ -93,7 +80,7 @@ impl<S> Text<S> {
     /// has room for the change.
     #[inline]
     pub fn set(&mut self, text: impl fmt::Display) -> Result<(), TextError> {
-        self.printer.replace(format_args!("{text}"))
+        self.printer.replace(&text)
     }
 
     /// Removes the text.
@@ -102,7 +89,7 @@ impl<S> Text<S> {
     ///
     /// Never, however large the text is and however full the draw queue.
     pub fn clear(&mut self) -> Result<(), TextError> {
-        self.page_to_change().clear();
+        self.printer.page_to_change().clear();
         Ok(())
     }
 
@@ -122,17 +109,16 @@ impl<S> Text<S> {
     /// If `index` is past 15.
     #[track_caller]
     pub fn set_ink(&mut self, index: u8) {
-        let page = &mut self.printer.page;
-        page.pen.nib.ink = None;
-        if index != page.sheet.style.ink {
-            self.page_to_change().sheet.style.ink = style::entry(index);
+        let page = self.printer.page();
+        if index != page.sheet.style.ink || page.pen.nib.ink.is_some() {
+            self.printer.page_to_change().set_ink(style::entry(index));
         }
     }
 
     /// Where the next character goes: its top left corner, in pixels from that of the box.
     #[must_use]
     pub fn pen(&self) -> Vec2<i32> {
-        self.printer.page.pen.position()
+        self.printer.page().pen.position()
     }
 
     /// Makes `write!` go on from this pixel of the box, over whatever is there.
@@ -141,7 +127,7 @@ impl<S> Text<S> {
     /// margin. What lies above or left of the box is clipped. [`set`](Self::set) and
     /// [`clear`](Self::clear) return the pen to the margins.
     pub fn set_pen(&mut self, position: Vec2<i32>) {
-        self.page_to_change().set_pen(position);
+        self.printer.page_to_change().set_pen(position);
     }
 
     /// Its colours.
@@ -152,50 +138,10 @@ impl<S> Text<S> {
 
 impl<S> Write for Text<S> {
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.page_to_change().append(text).map_err(|_| fmt::Error)
+        self.printer.page_to_change().append(text).map_err(|_| fmt::Error)
     }
 
     fn write_fmt(&mut self, text: fmt::Arguments<'_>) -> fmt::Result {
         self.printer.append(text).map_err(|_| fmt::Error)
-    }
-}
-
-/// Both of these format first, because a word can span several arguments.
-impl Printer {
-    #[inline(never)]
-    fn append(&mut self, text: fmt::Arguments<'_>) -> Result<(), TextError> {
-        let mut buffer = Buffer::<MAX_BYTES>::new();
-        fmt::write(&mut buffer, text).map_err(|_| TextError::Format)?;
-        self.shown = None;
-        self.page.append(buffer.as_str())
-    }
-
-    #[inline(never)]
-    fn replace(&mut self, text: fmt::Arguments<'_>) -> Result<(), TextError> {
-        let mut buffer = Buffer::<MAX_BYTES>::new();
-        fmt::write(&mut buffer, text).map_err(|_| TextError::Format)?;
-        let text = buffer.as_str();
-        let mut same = 0;
-        if let Some(shown) = &self.shown {
-            same = shown.shared_start(&buffer);
-            if same == text.len() && same == shown.as_str().len() {
-                return Ok(());
-            }
-        }
-        self.change_to(text, same)
-    }
-
-    /// Replaces the text with one that starts with the `same` bytes.
-    #[inline(never)]
-    fn change_to(&mut self, text: &str, same: usize) -> Result<(), TextError> {
-        if text.is_empty() {
-            self.page.clear();
-        } else {
-            self.page.replace(text, text.floor_char_boundary(same))?;
-        }
-        if self.shown.insert(Buffer::new()).write_str(text).is_err() {
-            self.shown = None;
-        }
-        Ok(())
     }
 }

@@ -10,7 +10,6 @@
 
 use super::canvas::{Canvas, Output};
 use super::layout::Line;
-use super::patch::paper;
 use super::sheet::{Digests, FAR, Pen, Sheet};
 use super::{Style, TextError};
 use crate::math::{Vec2, vec2};
@@ -49,9 +48,9 @@ impl Page {
     ///
     /// The canvas must be VRAM that was taken since the latest commit, and be kept while the page is.
     pub unsafe fn new(main: Main, canvas: Canvas, style: Style<'_>) -> Self {
-        let sheet = Sheet { canvas, style: Style { palette: None, ..style } };
+        let sheet = Sheet::new(canvas, Style { palette: None, ..style });
         // SAFETY: the caller vouches for it.
-        unsafe { Write::new(canvas.whole(), Source::Fill(paper(&style))).perform() };
+        unsafe { Write::new(canvas.whole(), Source::Fill(sheet.painter.paper)).perform() };
         let (hidden_frame, _) = queue::screen(main);
         let pen = sheet.home();
         Self { main, sheet, pen, digests: Digests::default(), hidden_frame, hidden_offset: 0 }
@@ -73,14 +72,38 @@ impl Page {
         self.apply(Scope::Adds, edit)
     }
 
-    /// Replaces everything with `text`, whose first `same` bytes are what the page starts with.
-    #[inline]
-    pub fn replace(&mut self, text: &str, same: usize) -> Result<(), TextError> {
+    /// Replaces everything with `text`.
+    #[inline(never)]
+    pub fn replace(&mut self, text: &str) -> Result<(), TextError> {
+        if text.is_empty() {
+            self.clear();
+            return Ok(());
+        }
         self.apply(Scope::Replaces, &|sheet, output, pen, digests| {
-            // A second try starts on an empty sheet.
-            let same = if pen.inked.columns().is_empty() { 0 } else { same };
-            sheet.rewrite(output, pen, digests, text, same)
+            sheet.rewrite(output, pen, digests, text)
         })
+    }
+
+    /// As [`replace`](Self::replace) after an earlier one, whose text shares its first `same` bytes.
+    #[inline(never)]
+    pub fn replace_end(&mut self, text: &str, same: usize) -> Result<(), TextError> {
+        if self.hidden().is_none() {
+            let Self { sheet, pen, .. } = self;
+            let queued = queue::write(self.main, |queue| {
+                sheet.rewrite_end(&mut Output::Queue(queue), pen, text, same).ok_or(())
+            });
+            if queued.is_ok() {
+                self.digests.forget();
+                return Ok(());
+            }
+        }
+        self.replace(text)
+    }
+
+    /// Changes the ink for what is written from now on.
+    pub fn set_ink(&mut self, index: u8) {
+        self.pen.nib.ink = None;
+        self.sheet.set_ink(index);
     }
 
     /// Moves the pen to `position`, where later lines start too.
@@ -104,7 +127,7 @@ impl Page {
         let inked = core::mem::replace(&mut self.pen, self.sheet.home()).inked;
         self.digests.forget();
         let canvas = &self.sheet.canvas;
-        let paper = paper(&self.sheet.style);
+        let paper = self.sheet.painter.paper;
         if let Some(offset) = self.hidden() {
             // SAFETY: the area is the canvas's.
             let _never_full = unsafe { Output::Direct(offset).fill(canvas.whole(), paper) };
@@ -116,10 +139,11 @@ impl Page {
         if queue::take_back(self.main, canvas.addresses()) || canvas.band < canvas.height {
             wipe(canvas.whole());
         } else {
-            let _never_full = canvas.for_each_area(inked.columns(), inked.rows(), |area, _| {
-                wipe(area);
-                Ok(())
-            });
+            let _never_full =
+                canvas.for_each_area(inked.columns(), inked.rows(), &mut |area, _| {
+                    wipe(area);
+                    Ok(())
+                });
         }
     }
 

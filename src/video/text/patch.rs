@@ -6,40 +6,32 @@
 use core::mem::MaybeUninit;
 use core::ops::Range;
 
-use super::canvas::{Canvas, Columns, Output};
+use super::canvas::{Columns, Output};
+use super::font::Reach;
 use super::markup::{self, Nib};
+use super::sheet::Sheet;
 use super::{Font, Style};
 use crate::hw::block::fill_words;
 use crate::math::Vec2;
 use crate::video::QueueFull;
-use crate::video::queue::Area;
 
 const LOW_BITS: u32 = 0x1111_1111;
 /// Enough for a line of 12 pixels across the screen, with a spare column at each side. Those catch
 /// what sticks out, so that no glyph has to be clipped.
 const PATCH_WORDS: usize = 32 * 12;
 
-/// How many columns of a line of this height one patch holds.
-pub(super) const fn columns_at_once(line_height: u8) -> u16 {
-    (PATCH_WORDS / line_height as usize - 2) as u16
-}
-
-/// A word of the paper's colour.
-#[inline(always)]
-pub(super) fn paper(style: &Style) -> u32 {
-    u32::from(style.paper) * LOW_BITS
-}
-
 /// Characters that follow each other on one line.
 #[derive(Clone, Copy)]
 pub(super) struct Stroke<'a> {
-    /// They are the first `len` bytes of this.
+    /// They are the first `len` bytes of this, which are whole characters and tags.
     pub text: &'a str,
     pub len: usize,
     pub has_tags: bool,
     /// The top left corner of the line.
     pub origin: Vec2<i32>,
     pub nib: Nib,
+    /// Which rows of the line to draw.
+    pub reach: Reach,
     pub under: Under,
 }
 
@@ -53,7 +45,7 @@ pub(super) enum Under {
 }
 
 /// How `patch.s` puts a glyph's pixels on those of the patch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[repr(u32)]
 enum Blend {
     /// By exclusive or, which is enough where each lands on paper.
@@ -64,6 +56,15 @@ enum Blend {
     Cover,
 }
 
+/// How `patch.s` colours glyphs. It loads the fields in this order.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+struct Colors {
+    blend: Blend,
+    ink: u32,
+    edge_less_two_inks: u32,
+}
+
 /// The arguments and the state of `patch.s`, which loads several fields at a time in this order.
 #[repr(C)]
 struct Brush {
@@ -72,20 +73,26 @@ struct Brush {
     x: i32,
     width_left: u32,
     end: *const u8,
-    ascii: *const [u32; 2],
-    words: *const u32,
+    /// Where the top of the line would be in the spare column.
     patch: *mut u32,
-    /// The bytes from one column to the next.
-    stride: usize,
     /// The columns in which a strip of a glyph can start.
     columns: usize,
+    glyphs: Glyphs,
+    /// The bytes from one column to the next.
+    stride: usize,
     loops: MaybeUninit<[usize; 2]>,
-    blend: Blend,
-    ink: u32,
-    edge_less_two_inks: u32,
+    colors: Colors,
     /// The [`Font`].
     font: *const (),
     strip: MaybeUninit<[usize; 4]>,
+}
+
+/// What `patch.s` needs of a font.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+struct Glyphs {
+    ascii: *const [u32; 2],
+    words: *const u32,
 }
 
 #[cfg(target_os = "none")]
@@ -96,16 +103,16 @@ const _: () = {
         offset_of!(Brush, x),
         offset_of!(Brush, width_left),
         offset_of!(Brush, end),
-        offset_of!(Brush, ascii),
-        offset_of!(Brush, words),
         offset_of!(Brush, patch),
-        offset_of!(Brush, stride),
         offset_of!(Brush, columns),
+        offset_of!(Brush, glyphs.ascii),
+        offset_of!(Brush, glyphs.words),
+        offset_of!(Brush, stride),
         offset_of!(Brush, loops),
         offset_of!(Brush, loops) + 4,
-        offset_of!(Brush, blend),
-        offset_of!(Brush, ink),
-        offset_of!(Brush, edge_less_two_inks),
+        offset_of!(Brush, colors.blend),
+        offset_of!(Brush, colors.ink),
+        offset_of!(Brush, colors.edge_less_two_inks),
     ];
     let mut index = 0;
     while index < in_order.len() {
@@ -119,13 +126,15 @@ const _: () = {
 #[cfg(target_os = "none")]
 core::arch::global_asm!(
     include_str!("patch.s"),
-    ink = const core::mem::offset_of!(Brush, blend),
+    colors = const core::mem::offset_of!(Brush, colors),
     width = const core::mem::offset_of!(Brush, width_left),
     font = const core::mem::offset_of!(Brush, font),
     strip = const core::mem::offset_of!(Brush, strip),
     recolor = const Blend::Recolor as u32,
     first_ascii = const b' ',
     ascii_count = const b'~' - b' ' + 1,
+    top_mask = const super::font::TOP_MASK,
+    advance_shift = const super::font::ADVANCE_SHIFT,
     low_bits = const LOW_BITS,
     rare_glyph = sym super::font::rare_glyph,
 );
@@ -135,120 +144,228 @@ crate::hw::asm_routines! {
     fn draw_glyphs(brush: *mut Brush) = "__vblank_draw_glyphs";
 }
 
-/// A patch that is being drawn.
-struct Patch<'a> {
-    style: &'a Style<'a>,
-    /// The spare column at its left.
-    words: *mut u32,
-    /// The columns between the spare ones.
-    count: usize,
-    /// Where the line starts, from the left of the spare column.
-    line_start: i32,
-    under: Under,
+impl Colors {
+    /// For glyphs in `ink` that may or may not land on something other than paper.
+    #[inline(never)]
+    fn of(style: &Style, ink: u8, may_overlap: bool) -> Self {
+        let Style { font, edge, paper, .. } = *style;
+        let may_overlap = may_overlap || font.bleed != 0;
+        let flip = |entry| if entry == 0 { 0 } else { entry ^ paper };
+        let (blend, ink, edge) = match (ink, edge) {
+            _ if !font.is_plain && (paper != 0 || may_overlap) => (Blend::Cover, 1, 2),
+            _ if !font.is_plain => (Blend::Flip, 1, 2),
+            _ if may_overlap => (Blend::Cover, ink, edge),
+            (1, 2) if paper == 0 => (Blend::Flip, 1, 2),
+            _ => (Blend::Recolor, flip(ink), flip(edge)),
+        };
+        let edge_less_two_inks = u32::from(edge).wrapping_sub(2 * u32::from(ink));
+        Self { blend, ink: ink.into(), edge_less_two_inks }
+    }
 }
 
-impl Patch<'_> {
-    /// Draws `text`, which has no tags, as far as it is in the patch.
+/// What drawing needs of a style, worked out once.
+#[derive(Debug)]
+pub(super) struct Painter {
+    /// A word of the paper's colour.
+    pub paper: u32,
+    /// How many columns of a line one patch holds.
+    columns: i32,
+    usual_rows: Range<i32>,
+    glyphs: Glyphs,
+    /// For the style's own ink, on paper.
+    colors: Colors,
+}
+
+impl Painter {
+    pub fn new(style: &Style) -> Self {
+        let font = style.font;
+        let height = font.line_height() as usize;
+        Self {
+            paper: u32::from(style.paper) * LOW_BITS,
+            columns: (PATCH_WORDS / height - 2) as i32,
+            usual_rows: font.usual_top.into()..font.usual_bottom.into(),
+            glyphs: Glyphs { ascii: font.ascii.as_ptr(), words: font.words.as_ptr() },
+            colors: Colors::of(style, style.ink, false),
+        }
+    }
+
+    /// Follows a change of the style's ink.
+    pub fn recolor(&mut self, style: &Style) {
+        self.colors = Colors::of(style, style.ink, false);
+    }
+}
+
+/// Some columns and rows of a line, on the stack.
+struct Patch {
+    /// Its first column. The spare one is before that.
+    pixels: Columns,
+    columns: Range<i32>,
+    /// Of the canvas.
+    rows: Range<i32>,
+}
+
+impl Patch {
+    /// Its pixels from this row of the canvas down.
     #[inline(always)]
-    fn draw(&self, text: &str, nib: Nib) {
-        let (font, paper) = (self.style.font, self.style.paper);
-        let (blend, ink, edge) = match (nib.ink.unwrap_or(self.style.ink), self.style.edge) {
-            _ if !font.is_plain && (paper != 0 || self.may_overlap()) => (Blend::Cover, 1, 2),
-            _ if !font.is_plain => (Blend::Flip, 1, 2),
-            (ink, edge) if self.may_overlap() => (Blend::Cover, ink, edge),
-            (1, 2) if paper == 0 => (Blend::Flip, 1, 2),
-            (ink, edge) => {
-                let flip = |entry| if entry == 0 { 0 } else { entry ^ paper };
-                (Blend::Recolor, flip(ink), flip(edge))
-            }
+    fn below(&self, top: i32) -> Columns {
+        let first = self.pixels.first.wrapping_add((top - self.rows.start) as usize);
+        Columns { first, ..self.pixels }
+    }
+
+    #[inline(always)]
+    fn column_count(&self) -> usize {
+        (self.columns.end - self.columns.start) as usize
+    }
+}
+
+// The usual stroke takes one patch, one run and one band. Each loop over several is a function of
+// its own, because the compiler would spend more on preparing the loop than it takes to go round once.
+impl Sheet {
+    /// Draws some columns of the line that `stroke` is on.
+    #[inline(always)]
+    pub fn paint(
+        &self,
+        output: &mut Output,
+        stroke: &Stroke,
+        columns: Range<i32>,
+    ) -> Result<(), QueueFull> {
+        let first = columns.start.max(0);
+        let end = columns.end.min(self.canvas.columns);
+        match end - first {
+            ..=0 => Ok(()),
+            count if count <= self.painter.columns => self.paint_patch(output, stroke, first, end),
+            _ => self.paint_patches(output, stroke, first, end),
+        }
+    }
+
+    #[inline(never)]
+    fn paint_patches(
+        &self,
+        output: &mut Output,
+        stroke: &Stroke,
+        mut first: i32,
+        end: i32,
+    ) -> Result<(), QueueFull> {
+        while first < end {
+            let next = end.min(first + self.painter.columns);
+            self.paint_patch(output, stroke, first, next)?;
+            first = next;
+        }
+        Ok(())
+    }
+
+    /// The columns must be some of the canvas, and no more than a patch holds.
+    #[inline(never)]
+    fn paint_patch(
+        &self,
+        output: &mut Output,
+        stroke: &Stroke,
+        first: i32,
+        end: i32,
+    ) -> Result<(), QueueFull> {
+        // Glyphs are drawn two rows at a time, which can touch one word more.
+        let mut words = MaybeUninit::<[u32; PATCH_WORDS + 1]>::uninit();
+        let rows = self.rows_of(stroke);
+        let stride = (rows.end - rows.start) as usize;
+        // A line's height of words before the first column holds the spare one, and keeps the top
+        // of the line inside the buffer.
+        let pixels = words.as_mut_ptr().cast::<u32>().wrapping_add(self.line_height as usize);
+        let patch = Patch { pixels: Columns { first: pixels, stride }, columns: first..end, rows };
+        if !output.is_trial() {
+            self.draw_patch(output, stroke, &patch);
+        }
+        if patch.rows.start < 0 || patch.rows.end > self.canvas.band {
+            return self.write_bands(output, &patch);
+        }
+        // SAFETY: the area is the canvas's, and the patch holds it.
+        unsafe { output.write(self.canvas.area(patch.columns, patch.rows), patch.pixels) }
+    }
+
+    #[inline(always)]
+    fn draw_patch(&self, output: &Output, stroke: &Stroke, patch: &Patch) {
+        let Columns { first, stride } = patch.pixels;
+        // SAFETY: the patch holds that many columns between its spare ones.
+        unsafe { fill_words(first, self.painter.paper, patch.column_count() * stride) };
+        if stroke.under != Under::Paper {
+            self.read_under(output, stroke, patch);
+        }
+        if stroke.has_tags {
+            self.draw_runs(stroke, patch);
+        } else {
+            // SAFETY: a stroke is whole characters.
+            self.draw_run(
+                stroke,
+                patch,
+                unsafe { stroke.text.get_unchecked(..stroke.len) },
+                stroke.nib,
+            );
+        }
+    }
+
+    /// The rows of the canvas that `stroke` is drawn in.
+    #[inline(always)]
+    pub fn rows_of(&self, stroke: &Stroke) -> Range<i32> {
+        let rows = stroke.reach.rows(&self.painter.usual_rows, self.line_height);
+        stroke.origin.y + rows.start..stroke.origin.y + rows.end
+    }
+
+    /// Fills in the columns that may have ink before `stroke` is drawn.
+    #[inline(never)]
+    fn read_under(&self, output: &Output, stroke: &Stroke, patch: &Patch) {
+        let mut columns = patch.columns.clone();
+        if stroke.under == Under::StartOfLine {
+            columns.end = columns.end.min((stroke.origin.x + stroke.nib.x + self.bleed + 7) >> 3);
+        }
+        let _never_full =
+            self.canvas.for_each_area(columns, patch.rows.clone(), &mut |area, top| {
+                // SAFETY: the area is the canvas's, and within the patch.
+                unsafe { output.read(area, patch.below(top)) };
+                Ok(())
+            });
+    }
+
+    #[inline(never)]
+    fn write_bands(&self, output: &mut Output, patch: &Patch) -> Result<(), QueueFull> {
+        self.canvas.for_each_area(patch.columns.clone(), patch.rows.clone(), &mut |area, top| {
+            // SAFETY: the area is the canvas's, and within the patch.
+            unsafe { output.write_columns(area, patch.below(top)) }
+        })
+    }
+
+    #[inline(never)]
+    fn draw_runs(&self, stroke: &Stroke, patch: &Patch) {
+        let Stroke { text, len, mut nib, .. } = *stroke;
+        markup::walk(&self.style, text, len, &mut nib, &mut |run, nib| {
+            self.draw_run(stroke, patch, run, nib)
+        });
+    }
+
+    /// Draws some characters of `stroke` that have no tags, as far as they are in the patch.
+    #[inline(always)]
+    fn draw_run(&self, stroke: &Stroke, patch: &Patch, run: &str, nib: Nib) {
+        let may_overlap = stroke.under == Under::Anything;
+        let colors = match nib.ink {
+            None if !may_overlap => self.painter.colors,
+            ink => Colors::of(&self.style, ink.unwrap_or(self.style.ink), may_overlap),
         };
-        let bytes = text.as_bytes().as_ptr_range();
+        let Columns { first, stride } = patch.pixels;
+        let bytes = run.as_bytes().as_ptr_range();
         let mut brush = Brush {
             text: bytes.start,
-            x: self.line_start.wrapping_add(nib.x),
+            x: (stroke.origin.x - 8 * (patch.columns.start - 1)).wrapping_add(nib.x),
             width_left: 0,
             end: bytes.end,
-            ascii: font.ascii.as_ptr(),
-            words: font.words.as_ptr(),
-            patch: self.words,
-            stride: 4 * font.line_height() as usize,
-            columns: 1 + self.count,
+            patch: first.wrapping_sub(stride + (patch.rows.start - stroke.origin.y) as usize),
+            columns: 1 + patch.column_count(),
+            glyphs: self.painter.glyphs,
+            stride: 4 * stride,
             loops: MaybeUninit::uninit(),
-            blend,
-            ink: ink.into(),
-            edge_less_two_inks: u32::from(edge).wrapping_sub(2 * u32::from(ink)),
-            font: core::ptr::from_ref(font).cast(),
+            colors,
+            font: core::ptr::from_ref::<Font>(self.style.font).cast(),
             strip: MaybeUninit::uninit(),
         };
-        // SAFETY: `paint` has made the patch that large, and a font's glyphs lie within its lines.
+        // SAFETY: `Font::from_parts` has checked that each glyph lies within a line, and the buffer
+        // has room for whole lines, whatever rows the patch uses.
         unsafe { draw_glyphs(&mut brush) };
-    }
-
-    #[inline(always)]
-    fn may_overlap(&self) -> bool {
-        self.style.font.bleed != 0 || self.under == Under::Anything
-    }
-}
-
-/// Draws some columns of the line that `stroke` is on.
-#[inline(never)]
-pub(super) fn paint(
-    canvas: &Canvas,
-    style: &Style,
-    output: &mut Output,
-    stroke: &Stroke,
-    columns: Range<i32>,
-) -> Result<(), QueueFull> {
-    // Glyphs are drawn two rows at a time, which can touch one word more.
-    let mut buffer = MaybeUninit::<[u32; PATCH_WORDS + 1]>::uninit();
-    let font = style.font;
-    let stride = font.line_height() as usize;
-    let rows = stroke.origin.y..stroke.origin.y + font.line_height();
-    let words = buffer.as_mut_ptr().cast::<u32>();
-    let pixels = words.wrapping_add(stride);
-    let from_row =
-        |top: i32| Columns { first: pixels.wrapping_add((top - rows.start) as usize), stride };
-    let mut first = columns.start.max(0);
-    let end = columns.end.min(canvas.columns);
-    while first < end {
-        let part = first..end.min(first + i32::from(font.patch_columns));
-        if !output.is_trial() {
-            let count = (part.end - first) as usize;
-            // SAFETY: the buffer holds that many columns between its spare ones.
-            unsafe { fill_words(pixels, paper(style), count * stride) };
-            if stroke.under != Under::Paper {
-                let kept = first..part.end.min(kept_end(font, stroke));
-                canvas.for_each_area(kept, rows.clone(), |area: Area, top| {
-                    // SAFETY: the area is the canvas's, and within the patch.
-                    unsafe { output.read(area, from_row(top)) };
-                    Ok(())
-                })?;
-            }
-            let line_start = stroke.origin.x - 8 * (first - 1);
-            let patch = Patch { style, words, count, line_start, under: stroke.under };
-            if stroke.has_tags {
-                let mut nib = stroke.nib;
-                markup::walk(style, stroke.text, stroke.len, &mut nib, &mut |run, nib| {
-                    patch.draw(run, nib)
-                });
-            } else {
-                patch.draw(&stroke.text[..stroke.len], stroke.nib);
-            }
-        }
-        first = part.end;
-        // SAFETY: the area is the canvas's, and within the patch.
-        canvas.for_each_area(part, rows.clone(), |area, top| unsafe {
-            output.write(area, from_row(top))
-        })?;
-    }
-    Ok(())
-}
-
-/// The end of the columns that may have ink before `stroke` is drawn.
-fn kept_end(font: &Font, stroke: &Stroke) -> i32 {
-    match stroke.under {
-        Under::Paper => 0,
-        Under::StartOfLine => (stroke.origin.x + stroke.nib.x + i32::from(font.bleed) + 7) >> 3,
-        Under::Anything => i32::MAX,
     }
 }

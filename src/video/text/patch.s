@@ -1,9 +1,10 @@
 @ Draws a run of characters into a patch. r0 = the `Brush`, which also holds the loop's state.
 @
-@ A glyph is one or more strips, each 8 pixels wide with a word for each row. A strip lands astride
-@ two columns: shifted left into one, and what spills over shifted right into the next.
+@ A glyph is one or more strips, each 8 pixels wide with a word for each row, and an empty one
+@ after an odd number. A strip lands astride two columns: shifted left into one, and what spills over
+@ shifted right into the next.
 @
-@ For a strip: r1 = its rows, r2 and r3 = the two columns, r4 = rows left less one,
+@ For a strip: r1 = its rows, r2 and r3 = the two columns, r4 = the rows left,
 @ r5 and r6 = two rows, r9 and r10 = the two shifts, r11 = the loop that draws them.
 @ Always: r12 = the ink, lr = the edge less twice the ink.
 
@@ -14,7 +15,7 @@
     .type __vblank_draw_glyphs, %function
 __vblank_draw_glyphs:
     push    {{r3-r11, lr}}
-    add     r1, r0, #{ink}
+    add     r1, r0, #{colors}
     ldmia   r1, {{r2, r12, lr}}             @ the blend, the ink and the edge
     adr     r10, .Lglyphs_one_column
     adr     r11, .Lglyphs_two_columns
@@ -46,13 +47,12 @@ __vblank_draw_glyphs:
     eor     r8, r8, r6, lsl r9
     stmia   r2!, {{r7, r8}}
     subs    r4, r4, #2
-    ldmiapl r1!, {{r5, r6}}
-    moveq   r6, #0                          @ an odd last row has no partner
-    bxpl    r11
+    ldmiagt r1!, {{r5, r6}}
+    bxgt    r11
 
 @ r1 = the text, r2 = the pen, r3 = the width of the latest strip and those after it, r4 = the
-@ text's end, r5 = the ASCII glyphs, r6 = the font's words, r7 = the patch, r8 = its stride,
-@ r9 = its columns, r10 and r11 = the loops for a strip in one column and in two.
+@ text's end, r5 = the patch, r6 = its columns, r7 = the ASCII glyphs, r8 = the font's words,
+@ r9 = the patch's stride, r10 and r11 = the loops for a strip in one column and in two.
 .Lglyphs_next:
     ldmia   r0, {{r1-r11}}
     subs    r3, r3, #8
@@ -63,49 +63,49 @@ __vblank_draw_glyphs:
     sub     r3, r3, #{first_ascii}
     cmp     r3, #{ascii_count}
     bhs     .Lglyphs_rare
-    add     r5, r5, r3, lsl #3
+    add     r7, r7, r3, lsl #3
 .Lglyphs_found:
-    ldmia   r5, {{r4, r5}}                  @ a `Glyph`
+    ldmia   r7, {{r4, r7}}                  @ a `Glyph`
     ands    r3, r4, #0xFF                   @ its width
-    add     r2, r2, r5, lsr #24             @ its advance
+    add     r2, r2, r7, lsr #{advance_shift}
     stmia   r0, {{r1-r3}}
     beq     .Lglyphs_next
-    sub     r2, r2, r5, lsr #24
-    mov     r1, r5, lsl #24
+    sub     r2, r2, r7, lsr #{advance_shift}
+    mov     r1, r7, lsl #24
     add     r2, r2, r1, asr #24             @ its left
     mov     r4, r4, lsr #8
-    add     r1, r6, r4, lsl #2              @ its words
-    and     r4, r5, #0xFF00
-    add     r7, r7, r4, lsr #6              @ its top
-    mov     r4, r5, lsr #16
+    add     r1, r8, r4, lsl #2              @ its words
+    and     r4, r7, #{top_mask}
+    add     r5, r5, r4, lsr #6              @ its top
+    mov     r4, r7, lsr #16
     and     r4, r4, #0xFF                   @ its height
 
-@ r1 = the strip's rows, r2 = its left, r4 = its height, r7 = its top in the first column.
+@ r1 = the strip's rows, r2 = its left, r4 = its height, r5 = its top in the first column.
 .Lglyphs_strip:
     cmp     r3, #8
-    addgt   r5, r0, #{strip}
-    stmiagt r5, {{r1, r2, r4, r7}}
-    mov     r5, r2, asr #3
-    cmp     r5, r9
+    addgt   r7, r0, #{strip}
+    stmiagt r7, {{r1, r2, r4, r5}}
+    mov     r7, r2, asr #3
+    cmp     r7, r6
     bhs     .Lglyphs_next                   @ left or right of the patch
-    and     r9, r2, #7
-    add     r3, r3, r9
+    and     r8, r2, #7
+    add     r3, r3, r8
     cmp     r3, #8
     movle   r11, r10
-    mla     r2, r8, r5, r7
-    add     r3, r2, r8
-    mov     r9, r9, lsl #2
+    mla     r2, r9, r7, r5
+    add     r3, r2, r9
+    mov     r9, r8, lsl #2
     rsb     r10, r9, #32
-    subs    r4, r4, #1
     ldmia   r1!, {{r5, r6}}
-    moveq   r6, #0
     bx      r11
 
 .Lglyphs_wide:
     str     r3, [r0, #{width}]
-    add     r5, r0, #{strip}
-    ldmia   r5, {{r1, r2, r4, r7}}
-    add     r1, r1, r4, lsl #2
+    add     r7, r0, #{strip}
+    ldmia   r7, {{r1, r2, r4, r5}}
+    and     r7, r4, #1
+    add     r7, r7, r4
+    add     r1, r1, r7, lsl #2
     add     r2, r2, #8
     b       .Lglyphs_strip
 
@@ -116,7 +116,7 @@ __vblank_draw_glyphs:
     mov     r1, r0
     ldr     r0, [r0, #{font}]
     bl      {rare_glyph}
-    mov     r5, r0
+    mov     r7, r0
     pop     {{r0, r2, r12, lr}}
     ldr     r1, [r0]
     b       .Lglyphs_found
@@ -141,8 +141,8 @@ __vblank_draw_glyphs:
     orr     r7, r7, r5, lsr r10
     str     r7, [r3], #4
     subs    r4, r4, #1
-    ldrpl   r5, [r1], #4
-    bpl     1b
+    ldrgt   r5, [r1], #4
+    bgt     1b
     b       .Lglyphs_next
 
 .Lglyphs_done:

@@ -3,6 +3,7 @@
 use core::fmt::{self, Write};
 
 use super::buffer::Buffer;
+use super::font::Reach;
 use super::layout::{End, Line};
 use super::markup::{ReadTag, Tag};
 use super::{Page, Text, TextError};
@@ -47,6 +48,8 @@ struct Carriage {
     before: usize,
     line_end: usize,
     after_line: End,
+    /// That of the line.
+    reach: Reach,
     /// The calls of `reveal` that a `[pause]` has yet to last.
     pause: u16,
     /// What an `[ink]` has set, for carrying it over to the next page.
@@ -101,7 +104,7 @@ impl<const N: usize> Typewriter<'_, N> {
     /// If the text has no room for one line.
     pub fn reveal<S>(&mut self, text: &mut Text<S>, count: usize) -> Result<(), TextError> {
         let message = if N == 0 { self.borrowed } else { self.formatted.as_str() };
-        match self.carriage.reveal(message, text.page_to_change(), count) {
+        match self.carriage.reveal(message, text.printer.page_to_change(), count) {
             Err(TextError::QueueFull | TextError::TooLarge) => Ok(()),
             result => result,
         }
@@ -160,6 +163,7 @@ impl Carriage {
         before: 0,
         line_end: 0,
         after_line: End::Nothing,
+        reach: Reach::ANY,
         pause: 0,
         ink: None,
         read_tag: None,
@@ -211,6 +215,7 @@ impl Carriage {
         let line = page.sheet.begin(&mut page.pen, &message[self.at..]);
         self.state = State::Typing;
         self.line_end = self.at + line.len;
+        self.reach = line.reach;
         self.after_line = match line.end {
             End::Nothing => End::Nothing,
             End::Line(next) => End::Line(self.at + next),
@@ -262,7 +267,15 @@ impl Carriage {
         if len > 0 {
             let has_tags = self.read_tag.is_some();
             let width = if has_tags { 0 } else { page.sheet.style.font.advance(&text[..len]) };
-            page.add_line(&Line { text, len, width, end: End::Nothing, has_tags, digest: 0 })?;
+            page.add_line(&Line {
+                text,
+                len,
+                width,
+                reach: self.reach,
+                end: End::Nothing,
+                has_tags,
+                digest: 0,
+            })?;
             self.at += len;
             self.pause = pause;
         }

@@ -2,9 +2,13 @@
 
 mod grid;
 mod outline;
+mod rom;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+#[doc(hidden)]
+pub use rom::Tables;
 
 use crate::art::Transparent;
 use crate::image::{Image, Pixel};

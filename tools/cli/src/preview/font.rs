@@ -49,7 +49,8 @@ pub fn preview(files: &mut Files, path: &Path, args: &Args, art: &art::Args) -> 
         outline: args.outline,
     };
     let font = Font::convert(files, path, &options)?;
-    let words = font.words.len() + 2 * font.glyphs.len() + font.chars.len();
+    let tables = font.tables();
+    let words = tables.words.len() + tables.glyphs.len() + tables.chars.len();
     let report = vec![
         ("font", format!("{} glyphs, in lines of {} pixels", font.glyphs.len(), font.line_height)),
         ("tiles", "one for each cell of a text".into()),

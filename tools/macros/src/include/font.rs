@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Result;
-use vblank_assets::font::{Font, Options};
+use vblank_assets::font::{Font, Options, Tables};
 
 use super::Include;
 
@@ -23,11 +23,10 @@ pub fn expand(include: &mut Include) -> Result<TokenStream> {
     let font = include.convert(|files, path| Font::convert(files, path, &options))?;
     let [line_height, overhang, bleed] =
         [font.line_height, font.overhang, font.bleed()].map(|pixels| pixels as u8);
-    let Font { is_plain, colors, chars, glyphs, words, .. } = font;
-    let chars = include.words(&chars.into_iter().map(u32::from).collect::<Vec<_>>());
-    let glyphs =
-        include.words(&glyphs.iter().flat_map(|glyph| glyph.to_words()).collect::<Vec<_>>());
-    let (colors, words) = (include.colors(&colors), include.words(&words));
+    let Tables { chars, glyphs, words } = font.tables();
+    let [chars, glyphs, words] = [chars, glyphs, words].map(|table| include.words(&table));
+    let colors = include.colors(&font.colors);
+    let is_plain = font.is_plain;
     Ok(quote! {
         ::vblank::video::text::Font::from_parts(
             #line_height, (#overhang, #bleed), #is_plain, #colors, #chars, #glyphs, #words,
