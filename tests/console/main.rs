@@ -30,6 +30,7 @@ mod sound_control;
 mod sprites;
 mod start;
 mod text;
+mod text_costs;
 mod unpacking;
 mod video;
 mod worlds;

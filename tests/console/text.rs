@@ -126,7 +126,7 @@ fn a_change_that_no_commit_holds_says_so(mut gba: Gba) -> Result<(), Error> {
         assert!(other.tiles().write(0, &WORDS[..2049]).unwrap_err().is_too_large());
         assert!(other.tiles().write_static(0, &WORDS).unwrap_err().is_too_large());
         assert!(affine.fill(Rect::new(0, 0, 64, 64), 0).unwrap_err().is_too_large());
-        let long = format_args!("-{LINE} {LINE} {LINE} {LINE} {LINE} {LINE} {LINE}");
+        let long = format_args!("-{LINE} {LINE} {LINE} {LINE} {LINE} {LINE} {LINE} {LINE} {LINE}");
         assert_eq!(page.set(long), Err(TextError::TooLarge));
     }
     Ok(())

@@ -65,7 +65,7 @@ impl Map {
                 .with_screenblock(screenblock)
                 .with_size(size_bits)
         });
-        let offset = tiles.first() | bank << 12;
+        let offset = Cell::new(tiles.first()).bank(bank).to_bits();
         Ok(Self {
             slot,
             vram,

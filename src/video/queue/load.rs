@@ -45,6 +45,12 @@ impl Load {
         Self::of(area, Source::Staged(core::ptr::null_mut()))
     }
 
+    /// Whether it is that of no writes.
+    #[inline]
+    pub fn is_none(self) -> bool {
+        self.writes == 0
+    }
+
     /// Whether one commit can hold it.
     #[inline]
     pub fn fits(self) -> bool {

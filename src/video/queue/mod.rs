@@ -71,6 +71,11 @@ pub(crate) fn write<E>(main: Main, add: impl FnOnce(&mut Queue) -> Result<(), E>
     result
 }
 
+/// What the queue holds.
+pub(crate) fn load(main: Main) -> Load {
+    queue(main).load
+}
+
 /// What the queue would hold after [`take_back`] of the same addresses.
 pub(crate) fn load_without(main: Main, addresses: Range<usize>) -> Load {
     let queue = queue(main);
@@ -122,7 +127,7 @@ pub(crate) unsafe fn wipe(main: Main, area: Area, word: u32, then: Load) {
     let write = Write::new(area, Source::Fill(word));
     let load = queue.load + write.load();
     let total = load + then;
-    let spare = if then.writes == 0 { SPARE_WRITES } else { 0 };
+    let spare = if then.is_none() { SPARE_WRITES } else { 0 };
     if commit::is_blank(main) || total.cycles > BUDGET || total.writes > MAX_WRITES + spare {
         // SAFETY: the caller vouches for the area.
         return unsafe { write.perform() };

@@ -19,10 +19,21 @@ pub(super) struct Line<'a> {
     pub width: i32,
     pub reach: Reach,
     pub end: End,
-    /// Whether it may hold tags, so that it has to be [walked](markup::walk).
-    pub has_tags: bool,
+    pub tags: Tags,
     /// A hash of its glyphs and tags, and of the start of the word that did not fit.
     pub digest: u32,
+}
+
+/// What is known of the tags on a line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Tags {
+    None,
+    /// It may have some, and none changes the ink.
+    KeepInk,
+    /// The last that changes the ink sets this one.
+    SetInk(Option<u8>),
+    /// Only a [walk](markup::walk) can tell where they leave the nib.
+    Unknown,
 }
 
 /// What comes after a line.
@@ -62,12 +73,27 @@ struct Break {
 pub(super) fn first_line<'a>(style: &Style, text: &'a str, span: Range<i32>) -> Line<'a> {
     let mut measure = Measure::new(span.end, style.read_tag.is_some());
     measure.width = span.start;
-    let mut scan =
-        Scan { style, text, span, measure, at: 0, run: 0, earlier: None, has_tags: false };
+    let mut scan = Scan {
+        style,
+        text,
+        span,
+        measure,
+        at: 0,
+        run: 0,
+        earlier: None,
+        tags: Tags::None,
+        ink_end: 0,
+    };
     let (Break { at: len, x }, end) = loop {
         if let Some(found) = scan.go_on() {
             break found;
         }
+    };
+    // The line can end before the latest tags that the scan has passed, or after some that it has not.
+    let tags = if scan.ink_end > len || len > scan.at && style.read_tag.is_some() {
+        Tags::Unknown
+    } else {
+        scan.tags
     };
     Line {
         text,
@@ -75,7 +101,7 @@ pub(super) fn first_line<'a>(style: &Style, text: &'a str, span: Range<i32>) -> 
         width: x - scan.span.start,
         reach: scan.measure.reach,
         end,
-        has_tags: scan.has_tags,
+        tags,
         digest: scan.measure.digest,
     }
 }
@@ -92,7 +118,10 @@ struct Scan<'a> {
     run: usize,
     /// The last break before those.
     earlier: Option<Break>,
-    has_tags: bool,
+    /// Of all that has been passed.
+    tags: Tags,
+    /// Where the latest tag that changes the ink ends.
+    ink_end: usize,
 }
 
 impl Scan<'_> {
@@ -136,7 +165,9 @@ impl Scan<'_> {
 
     #[inline(never)]
     fn pass_tag(&mut self, read: ReadTag, here: Break) -> Option<(Break, End)> {
-        self.has_tags = true;
+        if self.tags == Tags::None {
+            self.tags = Tags::KeepInk;
+        }
         let (tag, rest) = read(&self.text[here.at..]);
         let after = self.text.len() - rest.len();
         match tag {
@@ -148,6 +179,10 @@ impl Scan<'_> {
                 let end = self.pass_char('[', here, after);
                 self.run = after - 1;
                 return end;
+            }
+            Tag::Ink(ink) => {
+                self.tags = Tags::SetInk(ink);
+                self.ink_end = after;
             }
             _ => {}
         }

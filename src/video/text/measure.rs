@@ -3,10 +3,6 @@
 use super::Font;
 use super::font::Reach;
 
-const DIGEST_TURN: u32 = 13;
-/// Odd, so that multiplying by it loses nothing. Each of its bytes takes a cycle.
-const DIGEST_FACTOR: u32 = 0x9E_3779;
-
 /// What some characters in a row add up to, and where they must stop. `measure.s` loads the fields
 /// in this order.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +20,8 @@ pub(super) struct Measure {
 /// Adds `value` to a hash. A change of any one value always changes the result.
 #[inline(always)]
 pub(super) fn mix(digest: u32, value: u32) -> u32 {
-    (digest.rotate_right(DIGEST_TURN) ^ value).wrapping_mul(DIGEST_FACTOR)
+    // The factor is odd, so that multiplying by it loses nothing.
+    (digest.rotate_right(13) ^ value).wrapping_mul(0x9E37_79B1)
 }
 
 impl Measure {
@@ -48,7 +45,7 @@ impl Measure {
         end.addr() - bytes.start.addr()
     }
 
-    /// What `measure.s` does, for the host.
+    /// What `measure.s` does, for the host, with another hash.
     #[cfg(not(target_os = "none"))]
     pub fn add(&mut self, font: &Font, text: &str) -> usize {
         for (at, char) in text.char_indices() {
@@ -72,8 +69,6 @@ core::arch::global_asm!(
     ascii_count = const b'~' - b' ' + 1,
     line_feed = const b'\n',
     advance_shift = const super::font::ADVANCE_SHIFT,
-    turn = const DIGEST_TURN,
-    factor = const DIGEST_FACTOR,
     rare_glyph = sym super::font::rare_glyph,
 );
 

@@ -72,7 +72,7 @@ impl<S> Text<S> {
     /// Replaces the text: with a string, a number, or `format_args!(..)`.
     ///
     /// A HUD or a menu can do this every frame. Only the lines that differ are drawn again and, of a
-    /// single line of up to 48 bytes, only what follows the first difference.
+    /// single line of up to 64 bytes, only what follows the first difference.
     ///
     /// # Errors
     ///

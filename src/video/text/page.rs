@@ -4,9 +4,10 @@
 //!
 //! 1. While the text is not on screen, it is drawn in place.
 //! 2. What it alters goes through the draw queue.
-//! 3. If it replaces everything, the text's earlier changes are taken back out of the queue first.
-//! 4. It is drawn in a *draft*, a copy of the text in free VRAM. The commit copies the draft back,
-//!    which takes a fraction of the time and none of the queue's room, and then frees it.
+//! 3. It is drawn in a *draft*, a copy of the text in free VRAM. The commit copies the draft back,
+//!    which takes none of the queue's room, and then frees it.
+//! 4. If it replaces everything, the text's earlier changes are taken back out of the queue, and it
+//!    goes through that as it would for an empty text.
 
 use super::canvas::{Canvas, Output};
 use super::layout::Line;
@@ -18,6 +19,9 @@ use crate::video::VideoError;
 use crate::video::allocator::Request;
 use crate::video::queue::{self, Load, Source, Write};
 use crate::video::vram::{self, END, UNIT, Vram};
+
+/// A text of more bytes than this would fill the draw queue, unless much of it is unchanged.
+const LONG_TEXT: usize = 320;
 
 /// A change. It may run several times, each from the same pen.
 type Edit<'a> = &'a dyn Fn(&Sheet, &mut Output, &mut Pen, &mut Digests) -> Result<(), TextError>;
@@ -79,9 +83,11 @@ impl Page {
             self.clear();
             return Ok(());
         }
-        self.apply(Scope::Replaces, &|sheet, output, pen, digests| {
-            sheet.rewrite(output, pen, digests, text)
-        })
+        let edit: Edit = &|sheet, output, pen, digests| sheet.rewrite(output, pen, digests, text);
+        if text.len() > LONG_TEXT && self.hidden().is_none() {
+            return self.apply_large(Scope::Replaces, edit);
+        }
+        self.apply(Scope::Replaces, edit)
     }
 
     /// As [`replace`](Self::replace) after an earlier one, whose text shares its first `same` bytes.
@@ -180,12 +186,13 @@ impl Page {
         })
     }
 
-    /// What `edit` would take of the queue from `pen`, unless it fails for another reason.
+    /// What `edit` would take of the queue from `pen`, and where it would leave that, unless it
+    /// fails for another reason.
     #[inline(never)]
-    fn try_out(&mut self, mut pen: Pen, edit: Edit) -> Result<Load, TextError> {
+    fn try_out(&mut self, mut pen: Pen, edit: Edit) -> Result<(Load, Pen), TextError> {
         let mut load = Load::NONE;
         edit(&self.sheet, &mut Output::Trial(&mut load), &mut pen, &mut self.digests)?;
-        Ok(load)
+        Ok((load, pen))
     }
 
     #[inline(never)]
@@ -195,26 +202,30 @@ impl Page {
         edit(&self.sheet, &mut Output::Direct(offset), &mut self.pen, &mut self.digests)
     }
 
-    /// For a change that the queue has refused.
-    #[cold]
+    /// For a change that the queue has refused, or is likely to.
     #[inline(never)]
     fn apply_large(&mut self, scope: Scope, edit: Edit) -> Result<(), TextError> {
-        let pen = if scope == Scope::Replaces { self.sheet.home() } else { self.pen };
-        let load = self.try_out(pen, edit)?;
-        let others = queue::load_without(self.main, self.sheet.canvas.addresses());
-        if scope == Scope::Replaces && (others + load).fits() {
+        let (mut load, pen) = self.try_out(self.pen, edit)?;
+        if load.is_none() {
+            self.pen = pen;
+            return Ok(());
+        }
+        if !(queue::load(self.main) + load).fits() {
+            let others = queue::load_without(self.main, self.sheet.canvas.addresses());
+            let Err(no_draft) = self.start_draft(others) else {
+                let mut draft = Output::Direct(self.hidden_offset);
+                return edit(&self.sheet, &mut draft, &mut self.pen, &mut self.digests);
+            };
+            if scope == Scope::Replaces {
+                self.digests.forget();
+                (load, _) = self.try_out(self.sheet.home(), edit)?;
+            }
+            if scope == Scope::Adds || !(others + load).fits() {
+                return Err(if load.fits() { TextError::QueueFull } else { no_draft });
+            }
             self.clear_for(load);
-            return self.queue(edit);
         }
-        match self.start_draft(others) {
-            Ok(()) => {}
-            Err(_) if load.fits() => return Err(TextError::QueueFull),
-            Err(error) => return Err(error),
-        }
-        if scope == Scope::Replaces {
-            self.clear();
-        }
-        self.apply_directly(self.hidden_offset, edit)
+        self.queue(edit)
     }
 
     /// Copies the text to a draft, and queues the copy back in place of its other changes. `others`

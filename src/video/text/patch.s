@@ -79,12 +79,11 @@ __vblank_draw_glyphs:
     add     r5, r5, r4, lsr #6              @ its top
     mov     r4, r7, lsr #16
     and     r4, r4, #0xFF                   @ its height
+    cmp     r3, #8
+    bgt     .Lglyphs_save
 
 @ r1 = the strip's rows, r2 = its left, r4 = its height, r5 = its top in the first column.
 .Lglyphs_strip:
-    cmp     r3, #8
-    addgt   r7, r0, #{strip}
-    stmiagt r7, {{r1, r2, r4, r5}}
     mov     r7, r2, asr #3
     cmp     r7, r6
     bhs     .Lglyphs_next                   @ left or right of the patch
@@ -99,6 +98,7 @@ __vblank_draw_glyphs:
     ldmia   r1!, {{r5, r6}}
     bx      r11
 
+@ The next strip of a wide glyph follows from the one before, which is kept in the brush.
 .Lglyphs_wide:
     str     r3, [r0, #{width}]
     add     r7, r0, #{strip}
@@ -107,6 +107,9 @@ __vblank_draw_glyphs:
     add     r7, r7, r4
     add     r1, r1, r7, lsl #2
     add     r2, r2, #8
+.Lglyphs_save:
+    add     r7, r0, #{strip}
+    stmia   r7, {{r1, r2, r4, r5}}
     b       .Lglyphs_strip
 
 .Lglyphs_rare:

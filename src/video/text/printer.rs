@@ -7,21 +7,45 @@ use core::mem::MaybeUninit;
 
 use super::TextError;
 use super::buffer::Buffer;
+use super::measure::mix;
 use super::page::Page;
 
 /// The longest text that one call can format.
 const MAX_BYTES: usize = 1024;
-/// The longest text that is remembered.
-const SHORT_BYTES: usize = 48;
+/// Where the cartridge starts. All RAM is below it.
+const ROM: usize = 0x0800_0000;
+/// The longest text that is remembered byte for byte.
+const SHORT_BYTES: usize = 64;
 
 /// What is the same for every surface, so that the ROM holds it once.
 #[derive(Debug)]
 pub(super) struct Printer {
     page: Page,
-    /// How many bytes of `short` the page shows, if it shows just those.
-    shown: Option<usize>,
+    shown: Shown,
     short: [u8; SHORT_BYTES],
 }
+
+/// All that the page shows, for telling that the next text is the same without laying it out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Shown {
+    Unknown,
+    /// This many bytes of `short`.
+    Short(usize),
+    /// A longer string in the cartridge, which cannot change.
+    InRom {
+        address: usize,
+        len: usize,
+    },
+    /// Any other long text. Two of one length have the same hash once in about 2³² times.
+    Hashed {
+        hash: u32,
+        len: usize,
+    },
+}
+
+/// Room for a formatted text, that can be read a word at a time.
+#[repr(C, align(4))]
+struct LongText([MaybeUninit<u8>; MAX_BYTES]);
 
 /// Where [`Printer::replace`] formats to. A short text goes over the one before it, and is compared
 /// with that on the way.
@@ -37,7 +61,7 @@ struct Sink<'a> {
 
 impl Printer {
     pub fn new(page: Page) -> Self {
-        Self { page, shown: None, short: [0; _] }
+        Self { page, shown: Shown::Unknown, short: [0; _] }
     }
 
     #[inline(always)]
@@ -47,7 +71,7 @@ impl Printer {
 
     #[inline(always)]
     pub fn page_to_change(&mut self) -> &mut Page {
-        self.shown = None;
+        self.shown = Shown::Unknown;
         &mut self.page
     }
 
@@ -81,8 +105,9 @@ impl Printer {
 
     #[inline(never)]
     fn replace_with_str(&mut self, text: &str) -> Result<(), TextError> {
-        if (SHORT_BYTES + 1..=MAX_BYTES).contains(&text.len()) {
-            return self.page_to_change().replace(text);
+        let address = text.as_ptr().addr();
+        if address >= ROM && (SHORT_BYTES + 1..=MAX_BYTES).contains(&text.len()) {
+            return self.replace_long(text, Shown::InRom { address, len: text.len() });
         }
         self.replace_with(|sink| sink.write_str(text))
     }
@@ -92,28 +117,62 @@ impl Printer {
         &mut self,
         format: impl FnOnce(&mut Sink) -> fmt::Result,
     ) -> Result<(), TextError> {
-        let mut long = [const { MaybeUninit::uninit() }; MAX_BYTES];
-        let shown = self.shown.take();
-        let same = shown.unwrap_or(0);
-        let mut sink = Sink { len: 0, short_len: 0, same, short: &mut self.short, long: &mut long };
-        format(&mut sink).map_err(|_| TextError::Format)?;
+        let mut long = LongText([const { MaybeUninit::uninit() }; _]);
+        let shown = self.shown;
+        let same = if let Shown::Short(len) = shown { len } else { 0 };
+        let mut sink =
+            Sink { len: 0, short_len: 0, same, short: &mut self.short, long: &mut long.0 };
+        let formatted = format(&mut sink);
         let Sink { len, short_len, same, .. } = sink;
-        if shown != Some(len) || same != len {
-            if len > SHORT_BYTES {
-                long[..short_len].write_copy_of_slice(&self.short[..short_len]);
-                // SAFETY: the two parts together are the strings that were written.
-                return self
-                    .page
-                    .replace(unsafe { str::from_utf8_unchecked(long[..len].assume_init_ref()) });
-            }
-            // SAFETY: these are the strings that were written.
-            let text = unsafe { str::from_utf8_unchecked(&self.short[..len]) };
-            match shown {
-                Some(_) => self.page.replace_end(text, same)?,
-                None => self.page.replace(text)?,
-            }
+        if formatted.is_ok() && same == len && matches!(shown, Shown::Short(old) if old == len) {
+            return Ok(());
         }
-        self.shown = Some(len);
+        if formatted.is_err() {
+            self.shown = Shown::Unknown;
+            return Err(TextError::Format);
+        }
+        if len > SHORT_BYTES {
+            // SAFETY: the sink has written the rest.
+            return unsafe { self.replace_from(&mut long, short_len, len) };
+        }
+        self.shown = Shown::Unknown;
+        // SAFETY: these are the strings that were written.
+        let text = unsafe { str::from_utf8_unchecked(&self.short[..len]) };
+        match shown {
+            Shown::Short(_) => self.page.replace_end(text, same)?,
+            _ => self.page.replace(text)?,
+        }
+        self.shown = Shown::Short(len);
+        Ok(())
+    }
+
+    /// Replaces the text with `len` bytes, of which the first `short_len` are in `short`.
+    ///
+    /// # Safety
+    ///
+    /// The others must be in `long`, and all of them together be a string.
+    #[inline(never)]
+    unsafe fn replace_from(
+        &mut self,
+        long: &mut LongText,
+        short_len: usize,
+        len: usize,
+    ) -> Result<(), TextError> {
+        long.0[..short_len].write_copy_of_slice(&self.short[..short_len]);
+        // SAFETY: the caller vouches for it.
+        let text = unsafe { str::from_utf8_unchecked(long.0[..len].assume_init_ref()) };
+        let (whole, tail) = text.as_bytes().split_at(len & !3);
+        let words = bytemuck::cast_slice::<u8, u32>(whole).iter().copied();
+        let hash = words.chain(tail.iter().map(|&byte| byte.into())).fold(0, mix);
+        self.replace_long(text, Shown::Hashed { hash, len })
+    }
+
+    #[inline(always)]
+    fn replace_long(&mut self, text: &str, shown: Shown) -> Result<(), TextError> {
+        if self.shown != shown {
+            self.page_to_change().replace(text)?;
+            self.shown = shown;
+        }
         Ok(())
     }
 }

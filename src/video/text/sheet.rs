@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::canvas::{Canvas, Output};
 use super::font::Reach;
-use super::layout::{Line, first_line};
+use super::layout::{Line, Tags, first_line};
 use super::markup::{self, Nib};
 use super::measure::{Measure, mix};
 use super::patch::{Painter, Stroke, Under};
@@ -174,7 +174,8 @@ impl Sheet {
     /// Moves the pen over `line`. It gives what to draw, and the columns that this can touch.
     #[inline(always)]
     fn pass<'a>(&self, pen: &mut Pen, line: &Line<'a>) -> (Stroke<'a>, Range<i32>) {
-        let Line { text, len, has_tags, reach, .. } = *line;
+        let Line { text, len, tags, reach, .. } = *line;
+        let has_tags = tags != Tags::None;
         let stroke = Stroke {
             text,
             len,
@@ -184,13 +185,11 @@ impl Sheet {
             reach,
             under: Under::Paper,
         };
-        if has_tags {
-            markup::walk(&self.style, text, len, &mut pen.nib, &mut |_, _| ());
-        } else {
-            pen.nib.x += line.width;
+        match tags {
+            Tags::None | Tags::KeepInk => pen.nib.x += line.width,
+            Tags::SetInk(ink) => pen.nib = Nib { x: pen.nib.x + line.width, ink },
+            Tags::Unknown => markup::walk(&self.style, text, len, &mut pen.nib, &mut |_, _| ()),
         }
-        // Spaces can run past the edge without end.
-        pen.nib.x = pen.nib.x.min(4 * FAR);
         if len == 0 || !self.has_room(pen) {
             return (stroke, 0..0);
         }
@@ -224,6 +223,8 @@ impl Sheet {
             _ => Under::StartOfLine,
         };
         let (stroke, columns) = self.pass(pen, line);
+        // Spaces can run past the edge without end.
+        pen.nib.x = pen.nib.x.min(4 * FAR);
         self.paint(output, &Stroke { under, ..stroke }, columns)
     }
 

@@ -4,7 +4,7 @@ use core::fmt::{self, Write};
 
 use super::buffer::Buffer;
 use super::font::Reach;
-use super::layout::{End, Line};
+use super::layout::{End, Line, Tags};
 use super::markup::{ReadTag, Tag};
 use super::{Page, Text, TextError};
 
@@ -265,17 +265,12 @@ impl Carriage {
             len = text.len() - rest.len();
         }
         if len > 0 {
-            let has_tags = self.read_tag.is_some();
-            let width = if has_tags { 0 } else { page.sheet.style.font.advance(&text[..len]) };
-            page.add_line(&Line {
-                text,
-                len,
-                width,
-                reach: self.reach,
-                end: End::Nothing,
-                has_tags,
-                digest: 0,
-            })?;
+            let (tags, width) = match self.read_tag {
+                Some(_) => (Tags::Unknown, 0),
+                None => (Tags::None, page.sheet.style.font.advance(&text[..len])),
+            };
+            let reach = self.reach;
+            page.add_line(&Line { text, len, width, reach, end: End::Nothing, tags, digest: 0 })?;
             self.at += len;
             self.pause = pause;
         }

@@ -17,7 +17,7 @@ impl Dice {
     }
 
     fn word(&mut self) -> String {
-        let letters = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'é', 'W', '1', '♥'];
+        let letters = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'é', 'É', 'W', '1', '♥'];
         (0..=self.below(4)).map(|_| letters[self.below(letters.len())]).collect()
     }
 
