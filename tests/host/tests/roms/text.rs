@@ -3,6 +3,7 @@
 mod dialogue;
 mod large;
 mod model;
+mod workloads;
 
 use model::{Model, Setup};
 use vblank_host_tests::{Console, Picture, scenario};

@@ -85,6 +85,10 @@ impl Model {
         Self { font: setup.font().into(), setup, placed: Vec::new(), line: 0 }
     }
 
+    pub fn moved_to(&self, area: [usize; 4]) -> Self {
+        Self { setup: Setup { area, ..self.setup }, ..self.clone() }
+    }
+
     /// This, `set` and `append` say whether the change was made.
     pub fn set_ink(&mut self, ink: usize) -> bool {
         self.setup.colors[0] = ink;
