@@ -64,6 +64,7 @@ extern crate self as vblank;
 extern crate std;
 
 pub mod audio;
+mod far;
 pub mod hw;
 pub mod input;
 #[cfg(doc)]

@@ -81,6 +81,12 @@ impl Angle {
         self.quarter_on().sin_q14()
     }
 
+    /// [`sin_q14`](Self::sin_q14) and [`cos_q14`](Self::cos_q14), a little sooner.
+    #[inline(always)]
+    pub(crate) const fn sin_cos_q14(self) -> (i32, i32) {
+        trig::sin_cos_q14(self.0)
+    }
+
     /// The vector of length 1 that points this way.
     #[inline(always)]
     pub const fn direction(self) -> Vec2<Fixed> {

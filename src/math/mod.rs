@@ -37,6 +37,7 @@ macro_rules! operators {
 mod affine;
 mod angle;
 mod bits;
+mod divisor;
 mod ease;
 mod number;
 mod rect;
@@ -49,6 +50,7 @@ mod vector;
 pub use affine::{BgAffine, Matrix, OutOfRange};
 pub use angle::Angle;
 pub(crate) use bits::whole_sqrt;
+pub(crate) use divisor::Divisor;
 pub use ease::Ease;
 pub use number::{Fixed, Fixed16};
 pub use rect::Rect;

@@ -1,6 +1,7 @@
 //! Rotation, scale and shear, composed.
 
-use super::{Angle, BgAffine, Fixed, Fixed16, Matrix, OutOfRange, Vec2, vec2};
+use super::{Angle, BgAffine, Divisor, Fixed, Fixed16, Matrix, OutOfRange, Vec2, vec2};
+use crate::far::far;
 
 /// Rotation, scale and shear as seen on screen, applied to the picture in the order of the calls.
 ///
@@ -15,11 +16,21 @@ use super::{Angle, BgAffine, Fixed, Fixed16, Matrix, OutOfRange, Vec2, vec2};
 /// ```
 ///
 /// Steps are kept to 16 fraction bits and rounded to the hardware's 8 once, at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 #[must_use]
-pub struct Transform {
-    /// The rows of the screen-to-texture matrix, times 256, or `None` once that has overflowed.
-    rows: Option<[Vec2<Fixed>; 2]>,
+pub struct Transform(Steps);
+
+/// The rows of the screen-to-texture matrix, times 256, or `None` once that has overflowed.
+type Rows = Option<[Vec2<Fixed>; 2]>;
+
+/// The first steps are only noted, because they are far cheaper to work out together. Everything
+/// inlines, so which of these a transform is mostly is known while compiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Steps {
+    None,
+    Turned(Angle),
+    TurnedThenScaled(Angle, Vec2<Fixed>),
+    Multiplied(Rows),
 }
 
 const UNIT: Fixed = Fixed::from_int(256);
@@ -27,16 +38,17 @@ const UNIT: Fixed = Fixed::from_int(256);
 /// Entries stay within this, so that turning a row cannot overflow.
 const LIMIT: u32 = 1 << 30;
 
-// Everything inlines, so that the steps that start from `IDENTITY` mostly fold away.
 impl Transform {
     /// Changes nothing.
-    pub const IDENTITY: Self =
-        Self { rows: Some([vec2(UNIT, Fixed::ZERO), vec2(Fixed::ZERO, UNIT)]) };
+    pub const IDENTITY: Self = Self(Steps::None);
 
     /// Turns the picture clockwise.
     #[inline(always)]
     pub fn rotate(self, angle: Angle) -> Self {
-        let (sin, cos) = (angle.sin_q14(), angle.cos_q14());
+        if let Steps::None = self.0 {
+            return Self(Steps::Turned(angle));
+        }
+        let (sin, cos) = angle.sin_cos_q14();
         self.each_row(
             #[inline(always)]
             |row| Some(row.rotate_q14(sin, cos)),
@@ -46,10 +58,14 @@ impl Transform {
     /// Magnifies the picture on each axis. A negative scale mirrors it.
     #[inline(always)]
     pub fn scale(self, x: Fixed, y: Fixed) -> Self {
-        self.each_row(
-            #[inline(always)]
-            |row| Some(vec2(row.x.checked_div(x)?, row.y.checked_div(y)?)),
-        )
+        match self.0 {
+            Steps::None => Self(Steps::Multiplied(scaled(x, y))),
+            Steps::Turned(angle) => Self(Steps::TurnedThenScaled(angle, vec2(x, y))),
+            _ => self.each_row(
+                #[inline(always)]
+                |row| Some(vec2(row.x.checked_div(x)?, row.y.checked_div(y)?)),
+            ),
+        }
     }
 
     /// Moves each row of the picture right by `amount` times its y.
@@ -78,17 +94,13 @@ impl Transform {
     /// so a game can skip it.
     #[inline(always)]
     pub fn matrix(self) -> Result<Matrix, OutOfRange> {
-        #[inline(always)]
-        fn entry(fine: Fixed) -> Result<Fixed16, OutOfRange> {
-            Fixed16::try_from(Fixed::from_bits(fine.round())).or(Err(OutOfRange::Matrix))
-        }
-        let Some([top, bottom]) = self.rows else { return Err(OutOfRange::Matrix) };
-        Ok(Matrix {
-            pa: entry(top.x)?,
-            pb: entry(top.y)?,
-            pc: entry(bottom.x)?,
-            pd: entry(bottom.y)?,
-        })
+        let rounded = match self.0 {
+            Steps::TurnedThenScaled(angle, Vec2 { x, y }) if x == y => {
+                far!(turned_then_zoomed, fn(Angle, Fixed) -> Option<Matrix>)(angle, x)
+            }
+            _ => round(self.rows()),
+        };
+        if let Some(matrix) = rounded { Ok(matrix) } else { Err(OutOfRange::Matrix) }
     }
 
     /// The registers for a background whose point `pivot` stays exactly at the pixel `screen`.
@@ -119,13 +131,87 @@ impl Transform {
         fn bounded(row: Vec2<Fixed>) -> bool {
             row.x.to_bits().unsigned_abs() < LIMIT && row.y.to_bits().unsigned_abs() < LIMIT
         }
-        let Some([top, bottom]) = self.rows else { return self };
-        match (undo(top), undo(bottom)) {
-            (Some(top), Some(bottom)) if bounded(top) && bounded(bottom) => {
-                Self { rows: Some([top, bottom]) }
+        let Some([top, bottom]) = self.rows() else { return Self(Steps::Multiplied(None)) };
+        Self(Steps::Multiplied(match (undo(top), undo(bottom)) {
+            (Some(top), Some(bottom)) if bounded(top) && bounded(bottom) => Some([top, bottom]),
+            _ => None,
+        }))
+    }
+
+    #[inline(always)]
+    fn rows(self) -> Rows {
+        match self.0 {
+            Steps::None => Some([vec2(UNIT, Fixed::ZERO), vec2(Fixed::ZERO, UNIT)]),
+            Steps::Turned(angle) => {
+                let (sin, cos) = angle.sin_cos_q14();
+                Some([row(cos << 2, sin << 2), row(sin.wrapping_neg() << 2, cos << 2)])
             }
-            _ => Self { rows: None },
+            Steps::TurnedThenScaled(angle, scale) => turned_then_scaled(angle, scale),
+            Steps::Multiplied(rows) => rows,
         }
+    }
+}
+
+#[inline(always)]
+const fn row(x: i32, y: i32) -> Vec2<Fixed> {
+    vec2(Fixed::from_bits(x), Fixed::from_bits(y))
+}
+
+#[inline(always)]
+const fn scaled(x: Fixed, y: Fixed) -> Rows {
+    match (Divisor::new(x.to_bits()), Divisor::new(y.to_bits())) {
+        (Some(x), Some(y)) => Some([row(x.inverse_q24(), 0), row(0, y.inverse_q24())]),
+        _ => None,
+    }
+}
+
+/// The cosine and the sine over `scale`, with 16 fraction bits.
+#[inline(always)]
+const fn over((sin, cos): (i32, i32), scale: Fixed) -> Option<(i32, i32)> {
+    let Some(scale) = Divisor::new(scale.to_bits()) else { return None };
+    Some((scale.divide(cos << 10), scale.divide(sin << 10)))
+}
+
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.transform_scale"))]
+#[cfg_attr(target_os = "none", instruction_set(arm::a32))]
+#[inline(never)]
+fn turned_then_scaled(angle: Angle, scale: Vec2<Fixed>) -> Rows {
+    let direction = angle.sin_cos_q14();
+    let Some((cos_x, sin_x)) = over(direction, scale.x) else { return None };
+    let Some((cos_y, sin_y)) = over(direction, scale.y) else { return None };
+    Some([row(cos_x, sin_y), row(sin_x.wrapping_neg(), cos_y)])
+}
+
+/// The same, rounded, for one scale on both axes: half the divisions.
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.transform_zoom"))]
+#[cfg_attr(target_os = "none", instruction_set(arm::a32))]
+#[inline(never)]
+fn turned_then_zoomed(angle: Angle, scale: Fixed) -> Option<Matrix> {
+    let Some((cos, sin)) = over(angle.sin_cos_q14(), scale) else { return None };
+    round(Some([row(cos, sin), row(sin.wrapping_neg(), cos)]))
+}
+
+/// The rows as the hardware takes them, if they fit.
+#[inline(always)]
+const fn round(rows: Rows) -> Option<Matrix> {
+    let Some([top, bottom]) = rows else { return None };
+    // With half a step and half the range added, each fits 24 bits or is out of range.
+    const BIAS: i32 = (1 << 23) + (1 << 7);
+    let [pa, pb] = [top.x.to_bits().wrapping_add(BIAS), top.y.to_bits().wrapping_add(BIAS)];
+    let [pc, pd] = [bottom.x.to_bits().wrapping_add(BIAS), bottom.y.to_bits().wrapping_add(BIAS)];
+    if (pa | pb | pc | pd) >> 24 != 0 {
+        return None;
+    }
+    #[inline(always)]
+    const fn term(biased: i32) -> Fixed16 {
+        Fixed16::from_bits((biased >> 8) as i16 ^ i16::MIN)
+    }
+    Some(Matrix { pa: term(pa), pb: term(pb), pc: term(pc), pd: term(pd) })
+}
+
+impl PartialEq for Transform {
+    fn eq(&self, other: &Self) -> bool {
+        self.rows() == other.rows()
     }
 }
 
@@ -207,6 +293,24 @@ mod tests {
 
     proptest! {
         #![proptest_config(crate::seeded())]
+
+        #[test]
+        fn noting_the_first_steps_changes_no_bit(
+            angle: u16,
+            scale in [-600..600, -600..600, -40_000..40_000, -3..3],
+        ) {
+            let eager = Transform(Steps::Multiplied(Transform::IDENTITY.rows()));
+            let angle = Angle::from_bits(angle);
+            let [a, b, large, tiny] = scale.map(Fixed::from_bits);
+            for (x, y) in [(a, b), (a, a), (large, b), (a, tiny), (tiny, tiny)] {
+                let chains = |start: Transform| {
+                    let turned = start.rotate(angle);
+                    [turned, turned.scale(x, y), start.scale(x, y), turned.scale(x, y).shear_x(b)]
+                        .map(|transform| (transform, transform.matrix()))
+                };
+                prop_assert_eq!(chains(Transform::IDENTITY), chains(eager));
+            }
+        }
 
         #[test]
         fn any_composition_matches_f64_and_holds_its_pivot(

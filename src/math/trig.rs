@@ -63,7 +63,19 @@ pub const fn sin_q8(angle: u16) -> i32 {
 /// The sine times 16,384, interpolated.
 #[inline(always)]
 pub const fn sin_q14(angle: u16) -> i32 {
-    let (index, past) = (angle as usize >> BETWEEN, angle as i32 % (1 << BETWEEN));
+    interpolate(angle as usize >> BETWEEN, angle as i32 % (1 << BETWEEN))
+}
+
+/// The sine and the cosine, as [`sin_q14`] gives them.
+#[inline(always)]
+pub const fn sin_cos_q14(angle: u16) -> (i32, i32) {
+    let index = angle as usize >> BETWEEN;
+    let past = angle as i32 % (1 << BETWEEN);
+    (interpolate(index, past), interpolate((index + SINE_STEPS / 4) % SINE_STEPS, past))
+}
+
+#[inline(always)]
+const fn interpolate(index: usize, past: i32) -> i32 {
     let (before, after) = (SINE[index] as i32, SINE[index + 1] as i32);
     before - BIAS + (((after - before) * past + (1 << (BETWEEN - 1))) >> BETWEEN)
 }

@@ -34,7 +34,7 @@ pub(crate) enum Stage {
     // Prepare.
     /// `palette`: moves `EFFECTS` on, and works out `SHOWN` from `BASE`.
     PaletteEffects,
-    /// `sprite`: sorts `FRAME`, and chooses among too many.
+    /// `sprite`: runs the `STEPS` that add kept sprites to `LIST`, thin it and sort it.
     ArrangeSprites,
     /// `raster::split_engine`: turns `PLAN` into `PREPARED`, with the colours worked out above.
     PrepareSplits,
@@ -52,7 +52,7 @@ pub(crate) enum Stage {
     StopSplits,
 
     // Show.
-    /// `sprite`: copies `FRAME` to OAM.
+    /// `sprite`: copies `LIST` and the matrices of `TABLE` to OAM.
     Sprites,
     /// `palette`: copies the banks of `BASE` and `SHOWN` that have changed.
     Palettes,

@@ -27,6 +27,7 @@ mod room_edges;
 mod rooms;
 mod sharing;
 mod sound_control;
+mod sprite_costs;
 mod sprites;
 mod start;
 mod text;

@@ -142,6 +142,12 @@ impl Palette {
         if suits { Ok(self.start >> 4 & 15) } else { Err(VideoError::WrongPalette) }
     }
 
+    /// Its first entry, of all 512.
+    #[inline(always)]
+    pub(super) fn first_entry(&self) -> u32 {
+        self.start as u32
+    }
+
     /// Refuses art with `colors` that would reach into another palette's banks.
     #[inline]
     pub(crate) fn check_room_for(&self, colors: &[Color]) -> Result<(), VideoError> {

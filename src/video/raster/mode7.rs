@@ -1,7 +1,8 @@
 //! A floor in perspective, from an affine background.
 
 use super::LINES;
-use crate::math::{Angle, BgAffine, Fixed, Fixed16, Matrix, Vec2, vec2};
+use crate::far::far;
+use crate::math::{Angle, BgAffine, Fixed, Vec2, vec2};
 use crate::video::WIDTH;
 
 /// The screen's distance from the eye, in pixels: a view some 56 degrees wide.
@@ -91,24 +92,23 @@ impl Mode7 {
         assert!((0..16384).contains(&self.height.floor()), "a Mode7's height is 0 to 16,383");
         assert!(self.horizon >= HIGHEST_HORIZON, "a Mode7's horizon is -352 or more");
         let first = self.first_line().clamp(0, LINES as i32);
-        let (sky, floor) = lines.split_at_mut(first as usize);
         // In 16.16.
         let raised = |q14: i32| ((i64::from(self.height.to_bits()) * i64::from(q14)) >> 6) as i32;
         let (cos, sin) = (raised(self.heading.cos_q14()), raised(self.heading.sin_q14()));
-        sky.fill(line(0, 0, -256, -256));
-        if !floor.is_empty() {
-            let reciprocals = &RECIPROCALS[(first - self.horizon) as usize..][..floor.len()];
-            let view = [cos, sin, self.position.x.to_bits(), self.position.y.to_bits()];
-            // SAFETY: the slices are equally long.
-            unsafe { fill(floor, reciprocals.as_ptr(), &view) };
-        }
+        let reciprocals = match LINES - first as usize {
+            0 => &[],
+            len => &RECIPROCALS[(first - self.horizon) as usize..][..len],
+        };
+        let view = [cos, sin, self.position.x.to_bits(), self.position.y.to_bits()];
+        // SAFETY: there is a reciprocal for each line from the first on.
+        unsafe { fill(lines, first as usize, reciprocals.as_ptr(), &view) };
     }
 
     /// Where `point` of the map is on screen, unless it is less than 2 pixels ahead or over 32,767
     /// away.
     #[must_use]
     pub fn project(&self, point: Vec2<Fixed>) -> Option<Projected> {
-        project(self, point)
+        far!(project, fn(&Self, Vec2<Fixed>) -> Option<Projected>)(self, point)
     }
 }
 
@@ -117,15 +117,20 @@ impl Mode7 {
 fn project(camera: &Mode7, point: Vec2<Fixed>) -> Option<Projected> {
     let (x, x_is_far) = point.x.to_bits().overflowing_sub(camera.position.x.to_bits());
     let (y, y_is_far) = point.y.to_bits().overflowing_sub(camera.position.y.to_bits());
-    let (x, y) = (x as i64, y as i64);
-    let (cos, sin) = (camera.heading.cos_q14() as i64, camera.heading.sin_q14() as i64);
-    let (right, ahead) = ((x * cos + y * sin) >> 14, (x * sin - y * cos) >> 14);
-    let (aside, depth) = (right >> 8, ahead >> 8);
-    if x_is_far || y_is_far || !matches!((depth, aside), (2..=32767, -32767..=32767)) {
+    if x_is_far || y_is_far {
         return None;
     }
-    let scale_q16 = (((FOCAL_LENGTH as u32) << 24) / ahead as u32) as i32;
-    let across = (right as i32 as i64 * scale_q16 as i64 + (1 << 23)) >> 24;
+    let (x, y) = (x as i64, y as i64);
+    let (sin, cos) = camera.heading.sin_cos_q14();
+    let ahead = x * sin as i64 + y * cos.wrapping_neg() as i64;
+    let right = x * cos as i64 + y * sin as i64;
+    // In whole pixels, each fits a word.
+    let (depth, aside) = ((ahead >> 22) as i32, (right >> 22) as i32);
+    if !matches!((depth, aside), (2..=32767, -32767..=32767)) {
+        return None;
+    }
+    let scale_q16 = (((FOCAL_LENGTH as u32) << 24) / (ahead >> 14) as u32) as i32;
+    let across = ((right >> 14) as i32 as i64 * scale_q16 as i64 + (1 << 23)) >> 24;
     let below = (camera.height.to_bits() as i64 * scale_q16 as i64 + (1 << 23)) >> 24;
     Some(Projected {
         position: vec2(WIDTH / 2 + across as i32, camera.horizon.saturating_add(below as i32)),
@@ -134,18 +139,40 @@ fn project(camera: &Mode7, point: Vec2<Fixed>) -> Option<Projected> {
     })
 }
 
-#[inline(always)]
-const fn line(step_x: i32, step_y: i32, x: i32, y: i32) -> BgAffine {
-    let (pa, pc) = (Fixed16::from_bits(step_x as i16), Fixed16::from_bits(step_y as i16));
-    let matrix = Matrix { pa, pb: Fixed16::ZERO, pc, pd: Fixed16::ZERO };
-    BgAffine::wrapping(matrix, vec2(Fixed::from_bits(x), Fixed::from_bits(y)))
+/// Both coordinates of the pixel that the sky shows, in 20.8.
+const OUTSIDE: i32 = -256;
+
+// The assembly multiplies by these with shifts, and stores a line as four words.
+const _: () = assert!(FOCAL_LENGTH == 7 * 32 && WIDTH / 2 == 15 * 8 && size_of::<BgAffine>() == 16);
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(include_str!("mode7.s"), lines = const LINES, outside = const OUTSIDE);
+
+#[cfg(target_os = "none")]
+unsafe extern "C" {
+    #[link_name = "__vblank_mode7_fill"]
+    fn fill(lines: &mut [BgAffine; LINES], sky: usize, reciprocal: *const i32, view: &[i32; 4]);
 }
 
 /// # Safety
 ///
-/// `reciprocal` must lead to a value for each of `lines`.
-#[crate::iwram]
-unsafe fn fill(lines: &mut [BgAffine], mut reciprocal: *const i32, view: &[i32; 4]) {
+/// `reciprocal` must lead to a value for each line past the first `sky`.
+#[cfg(not(target_os = "none"))]
+unsafe fn fill(
+    lines: &mut [BgAffine; LINES],
+    sky: usize,
+    mut reciprocal: *const i32,
+    view: &[i32; 4],
+) {
+    use crate::math::{Fixed16, Matrix};
+
+    let line = |step_x: i32, step_y: i32, x, y| {
+        let (pa, pc) = (Fixed16::from_bits(step_x as i16), Fixed16::from_bits(step_y as i16));
+        let matrix = Matrix { pa, pb: Fixed16::ZERO, pc, pd: Fixed16::ZERO };
+        BgAffine::wrapping(matrix, vec2(Fixed::from_bits(x), Fixed::from_bits(y)))
+    };
+    let (sky, lines) = lines.split_at_mut(sky);
+    sky.fill(line(0, 0, OUTSIDE, OUTSIDE));
     let [cos, sin, x, y] = *view;
     for affine in lines {
         // SAFETY: the caller has one for this line.

@@ -38,11 +38,26 @@ impl Animation {
 }
 
 /// A place in an [`Animation`].
+///
+/// ```
+/// use vblank::prelude::*;
+///
+/// // Picture 4 for two frames, then picture 5 for one.
+/// static BLINK: Animation = Animation::looping(&[(4, 2), (5, 1)]);
+///
+/// let mut eyes = Animator::new(&BLINK);
+/// eyes.update();
+/// assert_eq!(eyes.picture(), 4);
+/// eyes.update();
+/// assert_eq!(eyes.picture(), 5);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Animator {
     animation: &'static Animation,
     step: u16,
-    age: u16,
+    /// The step's picture, and how many more updates it lasts, so that most frames read no ROM.
+    picture: u16,
+    left: u16,
     finished: bool,
 }
 
@@ -50,7 +65,8 @@ impl Animator {
     /// At the start of `animation`.
     #[must_use]
     pub const fn new(animation: &'static Animation) -> Self {
-        Self { animation, step: 0, age: 0, finished: false }
+        let (picture, frames) = animation.steps[0];
+        Self { animation, step: 0, picture, left: frames - 1, finished: false }
     }
 
     /// Changes to the start of `animation`, unless it is playing already.
@@ -68,26 +84,31 @@ impl Animator {
     }
 
     /// Moves on by one frame.
+    #[inline(always)]
     pub fn update(&mut self) {
-        let Animation { steps, loops } = *self.animation;
-        let step = usize::from(self.step);
-        if self.age + 1 < steps[step].1 {
-            self.age += 1;
-        } else if step + 1 < steps.len() {
-            (self.step, self.age) = (self.step + 1, 0);
+        if self.left > 0 {
+            self.left -= 1;
+        } else {
+            self.next_step();
+        }
+    }
+
+    #[inline]
+    fn next_step(&mut self) {
+        if let Some(&(picture, frames)) = self.animation.steps.get(usize::from(self.step) + 1) {
+            *self = Self { step: self.step + 1, picture, left: frames - 1, ..*self };
+        } else if self.animation.loops {
+            *self = Self { finished: true, ..Self::new(self.animation) };
         } else {
             self.finished = true;
-            if loops {
-                (self.step, self.age) = (0, 0);
-            }
         }
     }
 
     /// The picture to show.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub const fn picture(&self) -> usize {
-        self.animation.steps[self.step as usize].0 as usize
+        self.picture as usize
     }
 
     /// Whether the last step has had its time, at least once.

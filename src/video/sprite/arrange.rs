@@ -1,116 +1,117 @@
-//! Puts a frame's sprites in depth order, and chooses which show when they are too many.
+//! What happens to the list between the last draw and VBlank.
+//!
+//! Each step is a function pointer that its feature sets, so a game links only those that it uses.
 
 use core::cell::Cell;
 
-use super::oam::{self, Entry, Frame, SPRITES};
+use super::draw::{Draw, Outcome, Place};
+use super::entry::{DEPTH, PRIORITY};
+use super::list::{List, SERIAL_STEP, Uses, list};
+use super::{overflow, sort};
 use crate::rt::{Main, MainOnly};
 use crate::video::Display;
 use crate::video::commit::{self, Stage};
 
-const INDEX_BITS: u32 = 9;
+type Step = Cell<Option<fn(&List)>>;
+type Retry = fn(&Draw<'_>, Place) -> Outcome;
+
+/// The steps in their order. Each runs once after it is set.
+pub(super) struct Steps {
+    /// Adds the sprites that are kept from an earlier frame.
+    pub keep: Step,
+    /// Leaves no more entries than OAM holds.
+    pub thin: Step,
+    /// Puts them in order, from the front.
+    pub sort: Step,
+    /// Not a step: tries a draw again that found the list full. It stays set.
+    pub retry: Cell<Option<Retry>>,
+    /// A frame's serial, and how many of its entries were left out.
+    left_out: Cell<(u32, usize)>,
+}
+
+#[crate::ewram(zeroed)]
+static STEPS: MainOnly<Steps> = MainOnly::new(Steps {
+    keep: Cell::new(None),
+    thin: Cell::new(None),
+    sort: Cell::new(None),
+    retry: Cell::new(None),
+    left_out: Cell::new((0, 0)),
+});
 
 #[inline(always)]
-pub(super) fn before_next_commit() {
+pub(super) fn steps(main: Main) -> &'static Steps {
+    STEPS.get(main)
+}
+
+/// Has the next commit run `run` as this step.
+#[inline(always)]
+pub(super) fn ask(step: &Step, run: fn(&List)) {
+    step.set(Some(run));
     commit::enable(Stage::ArrangeSprites, arrange);
 }
 
-impl Display {
-    /// Lets a frame have up to 384 hardware sprites, which then take turns, 128 at a time.
-    pub fn set_flicker(&mut self, on: bool) {
-        oam::frame(self.main).flicker.set(on);
-        before_next_commit();
+/// What sets the commit up for a draw that `uses` this. That is a constant wherever this is
+/// inlined, so only one of these is linked for it.
+#[inline(always)]
+pub(super) fn preparation(uses: Uses) -> fn(&List) {
+    let is_ordered = uses.contains(Uses::DEPTH) || uses.contains(Uses::PRIORITY);
+    match (is_ordered, uses.contains(Uses::IMPORTANCE)) {
+        (false, false) => |_| (),
+        (true, false) => ask_to_sort,
+        (false, true) => |list| overflow::allow(list.main()),
+        (true, true) => |list| {
+            ask_to_sort(list);
+            overflow::allow(list.main());
+        },
     }
+}
+
+pub(super) fn ask_to_sort(list: &List) {
+    ask(&steps(list.main()).sort, sort_and_look_ahead);
+}
+
+fn sort_and_look_ahead(list: &List) {
+    let entries = list.entries();
+    sort::sort(entries, list.uses.get());
+    // Setting up again would send the next frame's first draw the long way round. What shows no
+    // sign of use at either end of the sorted list is dropped, so that it costs nothing for long.
+    let [first, .., last] = entries else { return };
+    let looks = first.get().look | last.get().look;
+    let if_set = |bits: u32, uses| if looks & bits != 0 { uses } else { Uses::NOTHING };
+    if looks & (DEPTH | PRIORITY) != 0 {
+        list.lasting_uses.set(if_set(DEPTH, Uses::DEPTH).with(if_set(PRIORITY, Uses::PRIORITY)));
+        ask(&steps(list.main()).sort, sort_and_look_ahead);
+    }
+}
+
+/// Counts `entries` of the next frame as drawn and not shown.
+pub(super) fn leave_out(list: &List, entries: usize) {
+    let left_out = &steps(list.main()).left_out;
+    let (serial, earlier) = left_out.get();
+    let earlier = if serial == list.serial.get() { earlier } else { 0 };
+    left_out.set((list.serial.get(), earlier + entries));
 }
 
 fn arrange(main: Main) {
-    static TURN: MainOnly<Cell<usize>> = MainOnly::new(Cell::new(0));
-    let (frame, turn) = (oam::frame(main), TURN.get(main));
-    let count = frame.count.get();
-    let mut first = 0;
-    if count > SPRITES {
-        first = if turn.get() < count { turn.get() } else { 0 };
-        turn.set(if first + SPRITES < count { first + SPRITES } else { first + SPRITES - count });
-    }
-    frame.is_arranged.set(sort(frame, first));
-    if !frame.flicker.get() {
-        commit::disable(Stage::ArrangeSprites);
-    }
-}
-
-/// Orders by priority too: where that disagrees with OAM's order, the hardware draws garbage.
-#[inline(always)]
-const fn key(entry: Entry, index: usize) -> u32 {
-    ((entry.1 & 0xC00) << 6 | (entry.1 >> 16 ^ 0x8000)) << INDEX_BITS | index as u32
-}
-
-/// Arranges up to 128 entries, from `index` on and around. Returns false if they are fine as drawn.
-#[crate::iwram]
-fn sort(frame: &Frame, mut index: usize) -> bool {
-    let drawn = frame.count.get();
-    let count = if drawn < SPRITES { drawn } else { SPRITES };
-    let mut keys = [const { core::mem::MaybeUninit::<u32>::uninit() }; SPRITES];
-    let (mut place, mut latest, mut in_order) = (0, 0, drawn == count);
-    while place < count {
-        let key = key(frame.entry(index).get(), index);
-        keys[place].write(key);
-        in_order &= latest <= key;
-        (place, latest, index) = (place + 1, key, if index + 1 == drawn { 0 } else { index + 1 });
-    }
-    if in_order {
-        return false;
-    }
-    // SAFETY: the loop has set the first `count` keys.
-    let keys = unsafe { core::slice::from_raw_parts_mut(keys.as_mut_ptr().cast::<u32>(), count) };
-    shell_sort(keys);
-    while place > 0 {
-        place -= 1;
-        let index = keys[place] % (1 << INDEX_BITS);
-        frame.slow().arranged[place].set(frame.entry(index as usize).get());
-    }
-    true
-}
-
-#[inline(always)]
-fn shell_sort(keys: &mut [u32]) {
-    let mut gaps = u32::from_le_bytes([40, 13, 4, 1]);
-    while gaps != 0 {
-        let gap = gaps as u8 as usize;
-        let mut next = gap;
-        while next < keys.len() {
-            let (key, mut place) = (keys[next], next);
-            // SAFETY: `place` and `place - gap` are at most `next`.
-            unsafe {
-                while place >= gap && *keys.as_ptr().add(place - gap) > key {
-                    *keys.as_mut_ptr().add(place) = *keys.as_ptr().add(place - gap);
-                    place -= gap;
-                }
-                *keys.as_mut_ptr().add(place) = key;
-            }
-            next += 1;
+    commit::disable(Stage::ArrangeSprites);
+    let steps = steps(main);
+    for step in [&steps.keep, &steps.thin, &steps.sort] {
+        if let Some(run) = step.take() {
+            run(list(main));
         }
-        gaps >>= 8;
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(crate::seeded())]
-
-        #[test]
-        fn the_order_is_priority_then_depth_then_as_drawn(
-            sprites in proptest::collection::vec((0..4u32, prop_oneof![any::<i16>(), -2..2i16]), 0..=128),
-        ) {
-            let entry = |(priority, depth): (u32, i16)| Entry(!0, 0xF3FF | priority << 10 | (depth as u32) << 16);
-            let mut keys: Vec<_> = (0..).zip(&sprites).map(|(index, &sprite)| key(entry(sprite), index)).collect();
-            shell_sort(&mut keys);
-            let mut expected: Vec<_> = (0..sprites.len() as u32).collect();
-            expected.sort_by_key(|&index| sprites[index as usize]);
-            prop_assert_eq!(keys.iter().map(|key| key % 512).collect::<Vec<_>>(), expected);
-        }
+impl Display {
+    /// How many hardware sprites the latest commit left out, although their draws succeeded.
+    ///
+    /// They waited their turn to [flicker](Self::set_flicker) or gave way to a
+    /// [pinned](super::Placed::pinned) sprite. [Expendable](super::Placed::expendable) ones do not
+    /// count.
+    #[must_use]
+    pub fn dropped_sprites(&self) -> usize {
+        let (serial, entries) = steps(self.main).left_out.get();
+        let is_latest = serial.wrapping_add(SERIAL_STEP) == list(self.main).serial.get();
+        if is_latest { entries } else { 0 }
     }
 }

@@ -1,201 +1,264 @@
-//! From a placed sprite to OAM entries: culling, flipping and transforming its parts.
+//! From a placed sprite to entries in the list.
+//!
+//! The inlined part of a draw culls the picture and, if it is one hardware sprite like the rest
+//! of its sheet, stores its entry: a call would cost more than that does. Every other picture is
+//! placed part by part in IWRAM, by `parts.s` or, under a matrix, by [`turned`](super::turned).
 
-use core::fmt;
+use core::hint::{black_box, cold_path};
+use core::mem::{MaybeUninit, offset_of};
 
-use super::oam::{self, AFFINE, COLORS_256, DOUBLE_SIZE, Entry, FLIP_X, FLIP_Y, Frame};
-use super::{Picture, Placed, arrange};
-use crate::math::Matrix;
-use crate::rt::Main;
-use crate::video::{Display, HEIGHT, QueueFull, WIDTH};
+use super::arrange::{self, steps};
+use super::entry::{self, AFFINE, DOUBLE_SIZE, EXPENDABLE, Entry, FLIP_X, FLIP_Y, TAGS};
+use super::list::{List, Uses};
+use super::matrices::{Terms, Turn};
+use super::sheet::Pose;
+use super::{DrawError, Part, Picture, Placed, Sprite};
+use crate::far::far;
+use crate::math::{Vec2, vec2};
+use crate::video::{Display, HEIGHT, WIDTH};
 
-/// Why a sprite could not be drawn. None of it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum DrawError {
-    /// The frame has 128 hardware sprites already, or 384 with [flicker](Display::set_flicker).
-    TooManySprites,
-    /// The frame has 32 other matrices already.
-    TooManyMatrices,
-    /// The draw queue has no time for a streamed sprite's picture.
-    QueueFull,
-    /// A streamed sprite has been drawn with another picture in this frame.
-    StreamedTwice,
-    /// The sheet has no such picture.
-    NoSuchPicture,
+/// A [`Placed`], for the routines that place parts. `parts.s` loads the words in this order.
+#[repr(C)]
+pub(super) struct Draw<'a> {
+    pub sprite: &'a Sprite,
+    pub position: Vec2<i32>,
+    pub picture: usize,
+    /// It has what the draw [`Uses`] in place of y.
+    pub style: u32,
+    pub look: u32,
+    /// It is set if the draw has a transform.
+    pub terms: MaybeUninit<Terms>,
 }
 
-impl fmt::Display for DrawError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::TooManySprites => {
-                "over 128 sprites are on screen: draw fewer, or allow 384 with `set_flicker`"
-            }
-            Self::TooManyMatrices => "over 32 transforms are on screen: let some sprites share one",
-            Self::QueueFull => return QueueFull::NOW.fmt(f),
-            Self::StreamedTwice => {
-                "a streamed sprite shows one picture a frame: load it, or stream a second one"
-            }
-            Self::NoSuchPicture => "the sprite's sheet has no picture of this number",
-        })
+impl Draw<'_> {
+    #[inline(always)]
+    pub fn uses(&self) -> Uses {
+        Uses::from_bits(self.style)
     }
 }
 
-impl core::error::Error for DrawError {}
+/// What such a routine returns. Unless it is `Done`, the list is as it was.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub(super) enum Outcome {
+    Done,
+    NoRoom,
+    NoMatrix,
+    NoSuchPicture,
+    StreamedTwice,
+    QueueFull,
+    PictureTooLarge,
+}
+
+/// Adds the parts of a draw that are on screen to the list. If it takes a matrix, the draw's terms
+/// must be set.
+pub(super) type Place = unsafe extern "C" fn(&Draw<'_>) -> Outcome;
+
+#[cfg(target_os = "none")]
+core::arch::global_asm!(
+    include_str!("parts.s"),
+    width = const WIDTH,
+    height = const HEIGHT,
+    flip_x = const FLIP_X,
+    flip_y = const FLIP_Y,
+    double_size = const DOUBLE_SIZE,
+    colors_256_shift = const entry::COLORS_256.ilog2(),
+    continues = const entry::CONTINUES,
+    shape = const entry::SHAPE,
+    uses = const Uses::BITS,
+    flips_to_pose = const FLIP_X.ilog2() - size_of::<Pose>().ilog2(),
+    tile_shift = const Pose::TILE.leading_zeros(),
+    side = const Pose::SIDE,
+    width_shift = const Pose::WIDTH_SHIFT,
+    height_shift = const Pose::HEIGHT_SHIFT,
+    picture_size = const size_of::<Picture>(),
+    part_size = const size_of::<Part>(),
+    picture = const offset_of!(Draw<'_>, picture),
+    list = const offset_of!(Sprite, list),
+    resident = const offset_of!(Sprite, resident),
+    drawn_for = const offset_of!(Sprite, drawn_for),
+    send = const offset_of!(Sprite, send),
+    next = const offset_of!(List, next),
+    ends = const offset_of!(List, ends),
+    serial = const offset_of!(List, serial),
+    done = const Outcome::Done as u32,
+    no_room = const Outcome::NoRoom as u32,
+    no_such_picture = const Outcome::NoSuchPicture as u32,
+);
+
+/// Fails to compile unless `fields` are the words of `kind` from its start, as one `ldm` reads them.
+macro_rules! assert_words {
+    ($kind:ty: $($($field:ident).+),*) => {
+        #[cfg(target_os = "none")]
+        const _: () = {
+            let mut offset = 0;
+            $(
+                assert!(offset_of!($kind, $($field).+) == offset);
+                offset += 4;
+            )*
+            let _ = offset;
+        };
+    };
+}
+assert_words!(Draw<'_>: sprite, position.x, position.y, picture, style, look);
+assert_words!(Sprite: list, pictures, picture_count, size.x, size.y, depth, send);
+assert_words!(Picture: parts, part_count);
+assert_words!(Pose: corner, form);
+assert_words!(List: next);
+#[cfg(target_os = "none")]
+const _: () = assert!(offset_of!(Picture, first_tile) == offset_of!(Picture, part_count) + 2);
+
+// The assembly reads only the fields that are checked above.
+#[allow(improper_ctypes)]
+pub(super) mod assembly {
+    use super::{Draw, Outcome};
+
+    crate::hw::asm_routines! {
+        pub fn place_parts(draw: &Draw<'_>) -> Outcome = "__vblank_place_parts";
+    }
+}
 
 impl Display {
-    /// Shows a sprite in the next frame, and in that one only. Parts off screen cost nothing.
+    /// Shows a sprite in the next frame, and in that one only. Parts off screen take no hardware
+    /// sprite.
     ///
     /// # Errors
     ///
     /// If the frame has no room for all of it.
     #[inline(always)]
     pub fn draw(&mut self, placed: Placed<'_>) -> Result<(), DrawError> {
-        let Placed { sprite, position, picture, style, first_tile, order, transform } = placed;
-        if order != 0 {
-            arrange::before_next_commit();
-        }
-        let (frame, plain) = (oam::frame(self.main), &sprite.plain);
-        let count = frame.count.get();
-        if transform.is_none() && picture < plain.count && count < oam::SPRITES {
-            let (x, y) = (position.x, position.y);
-            let corner = if (x as u32) < WIDTH as u32 && (y as u32) < HEIGHT as u32 {
-                (x << 16 | y) as u32
-            } else {
-                core::hint::cold_path();
-                if !overlaps(x, plain.last.x, WIDTH) || !overlaps(y, plain.last.y, HEIGHT) {
+        let Placed { sprite, position, picture, style, look, uses, turn } = placed;
+        let list = sprite.list;
+        let is_first_picture = matches!(picture, None);
+        let picture = if let Some(picture) = picture { picture } else { 0 };
+        'single: {
+            let corner = match turn {
+                None => sprite.corner(position),
+                // A matrix can bring parts on screen from anywhere.
+                Some(_) if picture >= sprite.whole_count => break 'single,
+                Some(_) if style & DOUBLE_SIZE == 0 => sprite.corner(position),
+                Some(_) => sprite.doubled_corner(position),
+            };
+            let Some(corner) = corner else {
+                if picture < sprite.picture_count {
                     return Ok(());
                 }
-                corner(x, y)
+                break 'single;
             };
-            let tile = first_tile + picture as u32 * plain.step;
-            frame.entries[count]
-                .set(Entry(plain.shape | style & !DOUBLE_SIZE | corner, tile | order));
-            frame.count.set(count + 1);
+            let next = list.next.get();
+            let is_single = !matches!(turn, None) || picture < sprite.single_count;
+            if !is_single || next >= list.end_for(uses) {
+                break 'single;
+            }
+            let geometry = match turn {
+                None => {
+                    let moved = sprite.geometries[entry::flips(style)].wrapping_add(corner);
+                    moved & !sprite.carries | style & !(DOUBLE_SIZE | FLIP_X | FLIP_Y)
+                }
+                Some(turn) => {
+                    let Some(number) = turn.number(list, style) else { break 'single };
+                    if style & TAGS != 0 {
+                        list.tag_affine(list.index_of(next), style & TAGS);
+                    }
+                    let style = style & !(TAGS | FLIP_X | FLIP_Y) | AFFINE;
+                    sprite.geometries[0] | corner | style | number << entry::MATRIX_SHIFT
+                }
+            };
+            // SAFETY: the sheet has this picture, and `next` lies before the end of its buffer.
+            unsafe {
+                let tile = if is_first_picture { 0 } else { sprite.first_tile_of(picture) };
+                let look = look.wrapping_add(tile);
+                next.write(Entry { geometry, look });
+                list.next.set(next.add(1));
+            }
             return Ok(());
         }
-        core::hint::cold_path();
-        // A fresh value, so that the path above never has to build one in memory.
-        place(
-            self.main,
-            &Placed { sprite, position, picture, style, first_tile, order, transform },
-        )?;
-        Ok(())
-    }
-}
-
-#[crate::iwram]
-fn place(main: Main, placed: &Placed<'_>) -> Result<(), DrawError> {
-    let (frame, sprite) = (oam::frame(main), placed.sprite);
-    if placed.picture >= sprite.sheet.pictures.len() {
-        return Err(DrawError::NoSuchPicture);
-    }
-    let picture = &sprite.sheet.pictures[placed.picture];
-    let depth = sprite.sheet.tiles.depth() as u32;
-    let skipped = if sprite.stream.is_none() { (picture.first_tile as u32) << depth } else { 0 };
-    let base =
-        Entry(placed.style | (depth * COLORS_256), (placed.first_tile + skipped) | placed.order);
-    let (count, matrices) = (frame.count.get(), frame.matrix_count.get());
-    let mut result = match placed.transform {
-        None => place_regular(frame, placed, picture, base),
-        Some((matrix, place_affine)) => place_affine(frame, placed, picture, base, matrix),
-    };
-    if let (Ok(()), Some(stream), true) = (result, &sprite.stream, frame.count.get() != count) {
-        result = (stream.send)(sprite, stream, placed.picture);
-    }
-    if result.is_err() {
-        frame.count.set(count);
-        frame.matrix_count.set(matrices);
-    }
-    result
-}
-
-/// Whether any of the pixels `start..=start + last` is within `0..screen`.
-#[inline(always)]
-const fn overlaps(start: i32, last: i32, screen: i32) -> bool {
-    (start.wrapping_add(last) as u32) < (screen + last) as u32
-}
-
-#[inline(always)]
-const fn corner(x: i32, y: i32) -> u32 {
-    (x as u32 & 0x1FF) << 16 | y as u32 & 0xFF
-}
-
-#[inline(always)]
-fn place_regular(
-    frame: &Frame,
-    placed: &Placed<'_>,
-    picture: &Picture,
-    base: Entry,
-) -> Result<(), DrawError> {
-    let (size, depth) = (placed.sprite.sheet.size, (base.0 / COLORS_256) & 1);
-    let mut parts = picture.parts;
-    while let [part, others @ ..] = parts {
-        parts = others;
-        let (width, height) = (part.width as i32, part.height as i32);
-        let x = if base.0 & FLIP_X == 0 { part.x as i32 } else { size.x - width - part.x as i32 };
-        let y = if base.0 & FLIP_Y == 0 { part.y as i32 } else { size.y - height - part.y as i32 };
-        let (x, y) = (placed.position.x.wrapping_add(x), placed.position.y.wrapping_add(y));
-        if overlaps(x, width - 1, WIDTH) && overlaps(y, height - 1, HEIGHT) {
-            let shape = base.0 & !DOUBLE_SIZE | part.shape | corner(x, y);
-            if !frame.push(Entry(shape, base.1 + ((part.tile as u32) << depth))) {
-                return Err(DrawError::TooManySprites);
+        cold_path();
+        let style = style | uses.bits();
+        let mut draw =
+            Draw { sprite, position, picture, style, look, terms: MaybeUninit::uninit() };
+        let place = match turn {
+            None => sprite.place_parts,
+            Some(Turn { source, routines }) => {
+                draw.terms.write(source.terms());
+                far!(routines.place, Place)
             }
-        }
-    }
-    Ok(())
-}
-
-pub(super) fn place_affine(
-    frame: &Frame,
-    placed: &Placed<'_>,
-    picture: &Picture,
-    base: Entry,
-    matrix: Matrix,
-) -> Result<(), DrawError> {
-    // The flip bits hold the matrix's number here, so the matrix does the flipping.
-    let mut terms = [matrix.pa, matrix.pb, matrix.pc, matrix.pd].map(|term| term.to_bits());
-    for (term, flip) in terms.iter_mut().zip([FLIP_X, FLIP_X, FLIP_Y, FLIP_Y]) {
-        *term = if base.0 & flip == 0 { *term } else { term.saturating_neg() };
-    }
-    let (size, depth) = (placed.sprite.sheet.size, (base.0 / COLORS_256) & 1);
-    let doubled = i32::from(base.0 & DOUBLE_SIZE != 0);
-    for part in picture.parts {
-        // In half pixels, from the picture's centre to the part's.
-        let (width, height) = (i32::from(part.width), i32::from(part.height));
-        let offset =
-            (2 * i32::from(part.x) + width - size.x, 2 * i32::from(part.y) + height - size.y);
-        let Some((dx, dy)) = on_screen(terms, offset) else { continue };
-        let (width, height) = (width << doubled, height << doubled);
-        let x = placed.position.x.wrapping_add((size.x + dx - width + 1) >> 1);
-        let y = placed.position.y.wrapping_add((size.y + dy - height + 1) >> 1);
-        if overlaps(x, width - 1, WIDTH) && overlaps(y, height - 1, HEIGHT) && y + height <= 256 {
-            let number = frame.share_matrix(terms).ok_or(DrawError::TooManyMatrices)?;
-            let shape = base.0 & !(FLIP_X | FLIP_Y) | AFFINE | number << 25 | part.shape;
-            let entry = Entry(shape | corner(x, y), base.1 + (u32::from(part.tile) << depth));
-            if !frame.push(entry) {
-                return Err(DrawError::TooManySprites);
-            }
-        }
-    }
-    Ok(())
-}
-
-/// Where an offset in the picture lands on screen, unless that is out of all reach. The hardware's
-/// matrix goes the other way.
-fn on_screen(terms: [i16; 4], (x, y): (i32, i32)) -> Option<(i32, i32)> {
-    if (x, y) == (0, 0) {
-        return Some((0, 0));
-    }
-    let [a, b, c, d] = terms.map(i64::from);
-    let determinant = a * d - b * c;
-    let solve = |scaled: i64| {
-        // Both halves fit 32 bits for all but extreme matrices, and then division is far cheaper.
-        let doubled = match (i32::try_from(512 * scaled), i32::try_from(determinant)) {
-            (Ok(top), Ok(bottom)) => top.checked_div(bottom)?.into(),
-            _ => (512 * scaled).checked_div(determinant)?,
         };
-        i16::try_from((doubled + 1) >> 1).ok().map(i32::from)
-    };
-    let (x, y) = (i64::from(x), i64::from(y));
-    Some((solve(d * x - b * y)?, solve(a * y - c * x)?))
+        // SAFETY: a routine that takes a matrix has its terms.
+        match unsafe { place(&draw) } {
+            Outcome::Done => Ok(()),
+            refusal => {
+                // Hiding the draw keeps its fields out of registers on the way here.
+                Ok(refused(black_box(&draw), place, refusal, arrange::preparation(uses))?)
+            }
+        }
+    }
+}
+
+/// Tries again if the list can be given room, and otherwise makes the error.
+#[inline(never)]
+fn refused(
+    draw: &Draw<'_>,
+    place: Place,
+    mut outcome: Outcome,
+    prepare: fn(&List),
+) -> Result<(), DrawError> {
+    let list = draw.sprite.list;
+    if matches!(outcome, Outcome::NoRoom) && list.end_for(draw.uses()).is_null() {
+        prepare(list);
+        list.admit(draw.uses());
+        // SAFETY: this routine has been given this draw before.
+        outcome = unsafe { place(draw) };
+    }
+    if let (Outcome::NoRoom, Some(retry)) = (outcome, steps(list.main()).retry.get()) {
+        outcome = retry(draw, place);
+    }
+    let is_expendable = draw.style & EXPENDABLE != 0;
+    match outcome {
+        Outcome::Done => Ok(()),
+        Outcome::NoRoom | Outcome::NoMatrix | Outcome::QueueFull if is_expendable => Ok(()),
+        Outcome::NoRoom => Err(DrawError::TooManySprites),
+        Outcome::NoMatrix => Err(DrawError::TooManyMatrices),
+        Outcome::NoSuchPicture => Err(DrawError::NoSuchPicture),
+        Outcome::StreamedTwice => Err(DrawError::StreamedTwice),
+        Outcome::QueueFull => Err(DrawError::QueueFull),
+        Outcome::PictureTooLarge => Err(DrawError::PictureTooLarge),
+    }
+}
+
+impl Sprite {
+    /// The bits for a picture's corner, unless no part of any picture can be on screen from there.
+    #[inline(always)]
+    fn corner(&self, Vec2 { x, y }: Vec2<i32>) -> Option<u32> {
+        if (x as u32) < WIDTH as u32 && (y as u32) < HEIGHT as u32 {
+            return Some((x << 16 | y) as u32);
+        }
+        cold_path();
+        let is_in_reach = (x.wrapping_add(self.reach.x) as u32) < self.reach_span.x
+            && (y.wrapping_add(self.reach.y) as u32) < self.reach_span.y;
+        if is_in_reach { Some(entry::corner(x, y)) } else { None }
+    }
+
+    /// How far a picture's first tile lies past the sheet's first.
+    ///
+    /// # Safety
+    ///
+    /// `picture` must be under `picture_count`.
+    #[inline(always)]
+    unsafe fn first_tile_of(&self, picture: usize) -> u32 {
+        // SAFETY: the sheet has that many pictures.
+        unsafe { *self.first_tiles.byte_add(picture.wrapping_mul(size_of::<Picture>())) as u32 }
+    }
+
+    /// The bits for the corner of a box twice as large as a whole picture, if it is on screen.
+    #[inline(always)]
+    fn doubled_corner(&self, position: Vec2<i32>) -> Option<u32> {
+        let at = self.back_from_middle(position);
+        if (at.x as u32) < WIDTH as u32 && at.y as u32 <= 128 {
+            return Some((at.x << 16 | at.y) as u32);
+        }
+        cold_path();
+        let is_shown = super::turned::is_shown(at, vec2(self.size.x << 1, self.size.y << 1));
+        if is_shown { Some(entry::corner(at.x, at.y)) } else { None }
+    }
 }

@@ -13,61 +13,105 @@
 //! }
 //! # }
 //! ```
+//!
+//! # How it works
+//!
+//! The hardware shows the 128 entries of OAM, its table of sprites, each of one of twelve sizes. A
+//! draw adds an entry to a list for each part of the picture that is on screen. The commit then
+//! thins that list if it is too long and sorts it if depths or priorities were given, and VBlank
+//! copies it to OAM.
 
 mod animation;
 mod arrange;
 mod canvas;
+mod choose;
 mod draw;
-mod oam;
+mod entry;
+mod error;
+mod keep;
+mod list;
+mod matrices;
+mod overflow;
 mod placed;
 mod sheet;
+mod sort;
+mod stream;
+mod turned;
+mod withdraw;
 
 use core::cell::Cell;
+use core::mem::offset_of;
 
 pub use animation::{Animation, Animator};
-pub use draw::DrawError;
-pub(super) use oam::withdraw_palette;
+pub use error::DrawError;
+pub use matrices::SharedMatrix;
 pub use placed::Placed;
 pub use sheet::{Part, Picture, SpriteSheet};
+pub(super) use withdraw::withdraw_palette;
 
+use self::list::{List, SERIAL_STEP};
 use super::allocator::Request;
-use super::commit::FRAMES;
 use super::vram::{END, SPRITES_START, UNIT, Vram};
-use super::{Display, Palette, Plane, VideoError, queue};
+use super::{Depth, Display, HEIGHT, Palette, Plane, VideoError, WIDTH};
 use crate::math::{Vec2, vec2};
 
 /// A sheet's tiles in VRAM, and its palette. Dropping it frees them, and takes back what has been
 /// drawn of it since the last commit.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// fn show_hearts(display: &mut Display, sheet: &'static SpriteSheet) -> Result<(), Error> {
+///     let heart = Sprite::load(display, sheet)?;
+///     for x in [8, 20, 32] {
+///         display.draw(heart.at(vec2(x, 8)))?;
+///     }
+///     display.commit();
+///     Ok(())
+/// }
+/// ```
+// A draw reads copies of the sheet's facts from here, because reading ROM takes three times as long.
 #[derive(Debug)]
+#[repr(C)]
 pub struct Sprite {
+    list: &'static List,
+    pictures: *const Picture,
+    picture_count: usize,
+    size: Vec2<i32>,
+    /// 1 for tiles of 256 colours, each of which takes two tile numbers, or else 0.
+    depth: u32,
+    /// It is set if the sprite is streamed. Calling through here keeps that code out of other games.
+    send: Option<stream::Send>,
+    /// A streamed sprite's tiles in ROM.
+    pixels: *const u32,
+    /// The picture that a streamed sprite's tiles will hold, if the sheet has one of this number.
+    resident: Cell<usize>,
+    /// The serial of the latest frame that a streamed sprite was drawn for.
+    drawn_for: Cell<u32>,
+    /// A pointer from here is quicker to call than a name, or than a constant in ROM.
+    place_parts: draw::Place,
+    /// How many banks of the palette its colours can start at.
+    banks: u32,
+    /// Half of `size`.
+    middle: Vec2<i32>,
+    /// The `look` of an entry for the first tile.
+    look: u32,
+    /// `picture_count` if every picture is in VRAM as the same one part, or else 0.
+    single_count: usize,
+    /// The same if that part is also the whole of the picture, and so turns about its centre.
+    whole_count: usize,
+    /// The `geometry` of that part with the picture at 0, 0, for each way of flipping it.
+    geometries: [u32; 4],
+    /// [`entry::CARRIES`], which Thumb code would otherwise read from ROM.
+    carries: u32,
+    /// The first picture's `first_tile` or `first_tile_256`, whichever suits the depth.
+    first_tiles: *const u16,
+    /// A picture may show if its corner plus `reach` is within `0..reach_span`.
+    reach: Vec2<i32>,
+    reach_span: Vec2<u32>,
     sheet: &'static SpriteSheet,
     vram: Vram,
     palette: Palette,
-    /// OAM attribute 2 for the first tile.
-    first_tile: u32,
-    plain: Plain,
-    stream: Option<Stream>,
-}
-
-/// The first `count` pictures each fill one hardware sprite and lie `step` tiles apart, so drawing
-/// them reads nothing from ROM.
-#[derive(Clone, Copy, Debug, Default)]
-struct Plain {
-    count: usize,
-    step: u32,
-    /// OAM attributes 0 and 1.
-    shape: u32,
-    /// The bottom right pixel.
-    last: Vec2<i32>,
-}
-
-#[derive(Debug)]
-struct Stream {
-    /// `stream_picture`. Calling it through here keeps it out of games that stream nothing.
-    send: fn(&Sprite, &Stream, usize) -> Result<(), DrawError>,
-    picture: Cell<Option<usize>>,
-    /// The number of the latest commit that was given this sprite.
-    drawn_for: Cell<Option<u32>>,
 }
 
 impl Sprite {
@@ -94,7 +138,14 @@ impl Sprite {
         let mut sprite = Self::reserve(display, sheet, palette, sheet.tiles.count())?;
         // SAFETY: the block has room for every tile.
         unsafe { sheet.tiles.pixels().write_to(sprite.vram.address() as _) };
-        sprite.plain = Plain::of(sheet);
+        if let Some(part) = sheet.sole_part {
+            sprite.single_count = sprite.picture_count;
+            if part.position() == vec2(0, 0) && part.size() == sheet.size {
+                sprite.whole_count = sprite.picture_count;
+            }
+            let colors = sprite.depth * entry::COLORS_256;
+            sprite.geometries = part.geometries(sheet.size).map(|geometry| geometry | colors);
+        }
         Ok(sprite)
     }
 
@@ -119,13 +170,10 @@ impl Sprite {
         sheet: &'static SpriteSheet,
         palette: &Palette,
     ) -> Result<Self, VideoError> {
-        sheet.tiles.pixels().words().ok_or(VideoError::Compressed)?;
+        let pixels = sheet.tiles.pixels().words().ok_or(VideoError::Compressed)?;
         let mut sprite = Self::reserve(display, sheet, palette, sheet.largest_picture.into())?;
-        sprite.stream = Some(Stream {
-            send: Self::stream_picture,
-            picture: Cell::new(None),
-            drawn_for: Cell::new(None),
-        });
+        sprite.pixels = pixels.as_ptr();
+        sprite.send = Some(stream::send);
         Ok(sprite)
     }
 
@@ -142,10 +190,39 @@ impl Sprite {
         // From the top, because a bitmap takes the lower half.
         let request = Request { len, align, low: SPRITES_START, high: END, from_top: true };
         let vram = Vram::take(display.main, &request, VideoError::SpriteVram(len * UNIT))?;
-        oam::start(display.main);
-        let first_tile = (vram.start() - SPRITES_START) | u32::from(bank) << 12;
-        let (palette, plain) = (palette.clone(), Plain::default());
-        Ok(Self { sheet, vram, palette, first_tile, plain, stream: None })
+        let list = list::start(display.main);
+        withdraw::watch_palettes(display.main);
+        let first_tile = match depth {
+            Depth::Colors16 => offset_of!(Picture, first_tile),
+            Depth::Colors256 => offset_of!(Picture, first_tile_256),
+        };
+        let overhang = vec2(sheet.overhang, sheet.overhang);
+        let reach = sheet.size + overhang - vec2(1, 1);
+        Ok(Self {
+            list,
+            pictures: sheet.pictures.as_ptr(),
+            picture_count: sheet.pictures.len(),
+            size: sheet.size,
+            place_parts: draw::assembly::place_parts,
+            banks: if depth == Depth::Colors16 { 16 } else { 1 },
+            middle: sheet.size / 2,
+            depth: depth as u32,
+            send: None,
+            pixels: core::ptr::null(),
+            resident: Cell::new(usize::MAX),
+            drawn_for: Cell::new(list.serial.get().wrapping_sub(SERIAL_STEP)),
+            look: (vram.start() - SPRITES_START) | u32::from(bank) << entry::BANK_SHIFT,
+            whole_count: 0,
+            single_count: 0,
+            geometries: [0; 4],
+            carries: entry::CARRIES,
+            first_tiles: sheet.pictures.as_ptr().wrapping_byte_add(first_tile).cast(),
+            reach,
+            reach_span: (vec2(WIDTH, HEIGHT) + reach + overhang).map(i32::cast_unsigned),
+            sheet,
+            vram,
+            palette: palette.clone(),
+        })
     }
 
     /// Its first picture with the top left corner at this pixel, for [`Display::draw`].
@@ -158,9 +235,13 @@ impl Sprite {
     /// and turns.
     #[inline(always)]
     pub fn centered_at(&self, position: Vec2<i32>) -> Placed<'_> {
+        self.at(self.back_from_middle(position))
+    }
+
+    #[inline(always)]
+    fn back_from_middle(&self, position: Vec2<i32>) -> Vec2<i32> {
         // A corner that wraps is still far off screen.
-        let half = self.sheet.size() / 2;
-        self.at(vec2(position.x.wrapping_sub(half.x), position.y.wrapping_sub(half.y)))
+        vec2(position.x.wrapping_sub(self.middle.x), position.y.wrapping_sub(self.middle.y))
     }
 
     /// Its art.
@@ -173,55 +254,16 @@ impl Sprite {
     pub fn palette(&self) -> &Palette {
         &self.palette
     }
-
-    /// Has a streamed sprite's tiles hold `index` from the next commit on.
-    fn stream_picture(&self, stream: &Stream, index: usize) -> Result<(), DrawError> {
-        let commit = Some(FRAMES.log.get(self.vram.main).commits.get());
-        if stream.picture.get() != Some(index) {
-            if stream.drawn_for.get() == commit {
-                return Err(DrawError::StreamedTwice);
-            }
-            let (tiles, picture) = (&self.sheet.tiles, &self.sheet.pictures[index]);
-            let [first, count] = [picture.first_tile, picture.tile_count]
-                .map(|count| usize::from(count) * tiles.depth().words_per_tile());
-            let words = &tiles.pixels().words().unwrap_or_default()[first..][..count];
-            // SAFETY: the block has room for the largest picture.
-            queue::write(self.vram.main, |queue| unsafe {
-                queue.refer(self.vram.address(), words)
-            })
-            .map_err(|_| DrawError::QueueFull)?;
-            stream.picture.set(Some(index));
-        }
-        stream.drawn_for.set(commit);
-        Ok(())
-    }
 }
 
 impl Drop for Sprite {
     #[inline(never)]
     fn drop(&mut self) {
         let first = self.vram.start() - SPRITES_START;
-        let tiles = first..first + self.vram.len();
-        oam::frame(self.vram.main).withdraw(&|entry| tiles.contains(&(entry.1 & 0x3FF)));
+        withdraw::withdraw_tiles(self.list, first..first + self.vram.len());
     }
 }
 
 fn own_palette(display: &mut Display, sheet: &SpriteSheet) -> Result<Palette, VideoError> {
     Palette::load_for(display, Plane::Sprites, sheet.tiles.depth(), sheet.colors())
-}
-
-impl Plain {
-    fn of(sheet: &SpriteSheet) -> Self {
-        let [part] = sheet.pictures[0].parts else { return Self::default() };
-        let fills = (part.x, part.y, part.tile) == (0, 0, 0)
-            && (i32::from(part.width), i32::from(part.height)) == (sheet.size.x, sheet.size.y);
-        let step = u32::from(sheet.pictures[0].tile_count);
-        let in_step = |&(index, picture): &(u32, &Picture)| {
-            fills && picture.parts == [*part] && u32::from(picture.first_tile) == index * step
-        };
-        let depth = sheet.tiles.depth() as u32;
-        let count = (0..).zip(sheet.pictures).take_while(in_step).count();
-        let (shape, last) = (part.shape | (depth * oam::COLORS_256), sheet.size - vec2(1, 1));
-        Self { count, step: step << depth, shape, last }
-    }
 }

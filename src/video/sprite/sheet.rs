@@ -1,21 +1,34 @@
 //! Sprite art as it lies in ROM. `include_sprite!` builds these; a game can too.
 
 use super::animation::Animation;
+use super::entry::{self, FLIP_X, FLIP_Y, SHAPE};
 use crate::hw::types::Color;
 use crate::math::{Rect, Vec2, vec2};
-use crate::video::{Depth, TileData};
+use crate::video::{Depth, HEIGHT, TileData};
 
 /// One hardware sprite within a picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C, align(4))]
+#[repr(C)]
 pub struct Part {
-    /// The shape and size bits of OAM attributes 0 and 1.
-    pub(super) shape: u32,
-    pub(super) x: i16,
-    pub(super) y: i16,
-    pub(super) width: u8,
-    pub(super) height: u8,
-    pub(super) tile: u16,
+    /// Unflipped, flipped across, flipped down, and both.
+    poses: [Pose; 4],
+}
+
+/// All that a draw needs of a part, in two words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub(super) struct Pose {
+    /// x in the upper half and y in the lower, from the picture's far edge where it is flipped.
+    pub corner: u32,
+    /// The shape as in an entry's geometry, with the size and the first tile in the other bits.
+    pub form: u32,
+}
+
+impl Pose {
+    pub const TILE: u32 = 0x3FFF;
+    pub const SIDE: u32 = 0x7F;
+    pub const WIDTH_SHIFT: u32 = 16;
+    pub const HEIGHT_SHIFT: u32 = 23;
 }
 
 impl Part {
@@ -37,22 +50,87 @@ impl Part {
             _ => panic!("the hardware has no sprite of this size"),
         };
         let shape = (width > height) as u32 | ((width < height) as u32) << 1;
-        Self { shape: shape << 14 | size << 30, x, y, width, height, tile }
+        // A picture refuses a tile far short of this.
+        let tile = if tile as u32 > Pose::TILE { Pose::TILE } else { tile as u32 };
+        let sides = (width as u32) << Pose::WIDTH_SHIFT | (height as u32) << Pose::HEIGHT_SHIFT;
+        let form = shape << 14 | size << 30 | sides | tile;
+        const fn pose(x: i16, y: i16, form: u32) -> Pose {
+            Pose { corner: (x as u32) << 16 | y as u16 as u32, form }
+        }
+        let far_x = (-(width as i16)).wrapping_sub(x);
+        let far_y = (-(height as i16)).wrapping_sub(y);
+        Self {
+            poses: [
+                pose(x, y, form),
+                pose(far_x, y, form),
+                pose(x, far_y, form),
+                pose(far_x, far_y, form),
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn position(&self) -> Vec2<i32> {
+        let corner = self.poses[0].corner;
+        vec2(corner as i32 >> 16, corner as i16 as i32)
+    }
+
+    #[inline(always)]
+    pub(super) const fn size(&self) -> Vec2<i32> {
+        let form = self.poses[0].form;
+        let width = (form >> Pose::WIDTH_SHIFT) & Pose::SIDE;
+        let height = (form >> Pose::HEIGHT_SHIFT) & Pose::SIDE;
+        vec2(width as i32, height as i32)
+    }
+
+    #[inline(always)]
+    pub(super) const fn shape(&self) -> u32 {
+        self.poses[0].form & SHAPE
+    }
+
+    #[inline(always)]
+    pub(super) const fn tile(&self) -> u32 {
+        self.poses[0].form & Pose::TILE
+    }
+
+    /// Its entry's geometry in a picture of `size` at 0, 0, for each way of flipping that.
+    pub(super) fn geometries(&self, size: Vec2<i32>) -> [u32; 4] {
+        let near = self.position();
+        let far = size - self.size() - near;
+        [0, FLIP_X, FLIP_Y, FLIP_X | FLIP_Y].map(|flips| {
+            let x = if flips & FLIP_X == 0 { near.x } else { far.x };
+            let y = if flips & FLIP_Y == 0 { near.y } else { far.y };
+            self.shape() | flips | entry::corner(x, y)
+        })
+    }
+
+    const fn is_same(&self, other: &Self) -> bool {
+        self.poses[0].corner == other.poses[0].corner && self.poses[0].form == other.poses[0].form
     }
 
     const fn end_tile(&self) -> usize {
-        self.tile as usize + (self.width / 8) as usize * (self.height / 8) as usize
+        self.tile() as usize + (self.size().x * self.size().y / 64) as usize
     }
 }
 
 /// One picture of a sheet: a hardware sprite, or several that move and flip as one.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub struct Picture {
-    pub(super) parts: &'static [Part],
+    /// A static slice, in a layout that assembly can count on.
+    pub(super) parts: *const Part,
+    pub(super) part_count: u16,
     pub(super) first_tile: u16,
+    /// The hardware's number for `first_tile` if the tiles have 256 colours.
+    pub(super) first_tile_256: u16,
     pub(super) tile_count: u16,
     hitboxes: &'static [(&'static str, Rect<i32>)],
 }
+
+// SAFETY: the pointer stands for a `&'static [Part]`.
+unsafe impl Send for Picture {}
+// SAFETY: as above.
+unsafe impl Sync for Picture {}
 
 impl Picture {
     /// A picture of `parts`, whose tiles start at the sheet's `first_tile`.
@@ -66,7 +144,21 @@ impl Picture {
             rest = others;
         }
         assert!(tile_count <= 1024, "the picture has more tiles than VRAM holds");
-        Self { parts, first_tile, tile_count: tile_count as u16, hitboxes: &[] }
+        assert!(parts.len() <= u16::MAX as usize, "the picture has far too many parts");
+        Self {
+            parts: parts.as_ptr(),
+            part_count: parts.len() as u16,
+            first_tile,
+            first_tile_256: first_tile.wrapping_mul(2),
+            tile_count: tile_count as u16,
+            hitboxes: &[],
+        }
+    }
+
+    #[inline(always)]
+    pub(super) const fn parts(&self) -> &'static [Part] {
+        // SAFETY: `new` took both from a static slice.
+        unsafe { core::slice::from_raw_parts(self.parts, self.part_count as usize) }
     }
 
     /// The same with named rectangles, measured from the picture's corner.
@@ -78,7 +170,7 @@ impl Picture {
     /// How many of the 128 hardware sprites it takes.
     #[must_use]
     pub const fn part_count(&self) -> usize {
-        self.parts.len()
+        self.part_count as usize
     }
 
     /// The rectangle of this name, from an Aseprite slice, if the picture has it.
@@ -103,6 +195,10 @@ pub struct SpriteSheet {
     pub(super) size: Vec2<i32>,
     /// The most tiles in one picture.
     pub(super) largest_picture: u16,
+    /// How far any part sticks out of the picture's box, on any side.
+    pub(super) overhang: i32,
+    /// The one part of every picture, if they have the same.
+    pub(super) sole_part: Option<&'static Part>,
     colors: &'static [Color],
     animations: &'static [(&'static str, Animation)],
 }
@@ -135,7 +231,7 @@ impl SpriteSheet {
             rest = others;
         }
         let size = vec2(width as i32, height as i32);
-        Self { tiles, pictures, size, largest_picture, colors, animations: &[] }
+        Self { largest_picture, colors, ..Self::laid_out(size, tiles, pictures) }
     }
 
     /// A sheet of 16 colours whose tiles are not in ROM. Games must never get hold of it.
@@ -146,7 +242,42 @@ impl SpriteSheet {
     ) -> Self {
         let tiles = TileData::new(Depth::Colors16, crate::video::Pixels::new(&[]));
         let size = vec2(width as i32, height as i32);
-        Self { tiles, pictures, size, largest_picture: 0, colors: &[], animations: &[] }
+        Self::laid_out(size, tiles, pictures)
+    }
+
+    /// A sheet with what follows from its parts worked out, and nothing else.
+    const fn laid_out(size: Vec2<i32>, tiles: TileData, pictures: &'static [Picture]) -> Self {
+        const fn larger(a: i32, b: i32) -> i32 {
+            if a > b { a } else { b }
+        }
+        let mut overhang = 0;
+        let model = pictures[0].parts();
+        let mut are_alike = pictures[0].first_tile == 0 && model.len() == 1 && model[0].tile() == 0;
+        let mut rest = pictures;
+        while let [picture, others @ ..] = rest {
+            rest = others;
+            let mut parts = picture.parts();
+            are_alike = are_alike && parts.len() == 1 && parts[0].is_same(&model[0]);
+            while let [part, others @ ..] = parts {
+                parts = others;
+                let at = part.position();
+                let past = vec2(at.x + part.size().x - size.x, at.y + part.size().y - size.y);
+                overhang = larger(overhang, larger(larger(-at.x, -at.y), larger(past.x, past.y)));
+            }
+        }
+        // Such a part is culled by the picture's box. Further from that, it could wrap around.
+        let is_near = larger(size.x, size.y) + 2 * overhang <= 256 - HEIGHT;
+        let sole_part = if are_alike && is_near { Some(&model[0]) } else { None };
+        Self {
+            tiles,
+            pictures,
+            size,
+            largest_picture: 0,
+            overhang,
+            sole_part,
+            colors: &[],
+            animations: &[],
+        }
     }
 
     /// The same with named animations.
