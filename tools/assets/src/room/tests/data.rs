@@ -6,14 +6,14 @@ use super::*;
 use crate::room::{Collision, Object, Properties, Shape, Value};
 
 /// Each is a name, a type and a value.
-fn xml(properties: &[[&str; 3]]) -> String {
+pub fn xml(properties: &[[&str; 3]]) -> String {
     let one = |[name, kind, value]: &[&str; 3]| {
         format!("<property name='{name}' type='{kind}' value='{value}'/>")
     };
     format!("<properties>{}</properties>", properties.iter().map(one).collect::<String>())
 }
 
-fn typed<const N: usize>(entries: [(&str, Value); N]) -> Properties {
+pub fn typed<const N: usize>(entries: [(&str, Value); N]) -> Properties {
     entries.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }
 
@@ -94,7 +94,7 @@ fn a_named_metatile_is_there_though_the_map_does_not_use_it() {
     assert_shows(&room, [8, 8], |x, y| tile(6, x, y));
 }
 
-fn objects(project: &mut Project, tiles: &str, objects: &str) -> Vec<Object> {
+pub fn objects(project: &mut Project, tiles: &str, objects: &str) -> Vec<Object> {
     let group = format!("<objectgroup name='Things' offsetx='100'>{objects}</objectgroup></map>");
     project.room(&edit(&with_tiles(&row(&[1]), tiles), "</map>", &group)).objects
 }

@@ -19,7 +19,7 @@ fn numbered(gid: u32, x: usize, y: usize) -> Pixel {
 fn project(affine: bool) -> Project {
     let mut project = Project::new();
     project.image("sheet.png", [8, 8 * 2000], |x, y| numbered(y as u32 / 8 + 1, x, y));
-    project.options.affine = affine;
+    project.settings.options.affine = affine;
     project
 }
 
@@ -51,7 +51,7 @@ fn the_tiles_of_one_layer() {
     regular
         .refuses(&square(33, &[0..1025]), " has 1025 different tiles; a background can use 1024");
 
-    regular.options.art.depth = Some(Depth::Colors256);
+    regular.settings.options.art.depth = Some(Depth::Colors256);
     assert_fits(&mut regular, 32, &[1..993], &[992]);
     regular
         .refuses(&square(32, &[0..993]), " needs 63552 bytes for its 993 tiles and 2048 for maps");
@@ -119,13 +119,13 @@ fn sizes_are_refused_before_any_cell_is_read() {
 #[test]
 fn a_whole_room_is_at_most_one_hardware_map() {
     let mut project = Project::new();
-    project.options.whole = true;
+    project.settings.options.whole = true;
     assert_eq!(project.room(&row(&[1; 64])).map_bytes, 4096);
     project.refuses(&row(&[1; 65]), " is over 512 pixels on a side");
-    project.options.affine = true;
+    project.settings.options.affine = true;
     assert_eq!(project.room(&row(&[1; 128])).map_bytes, 16_384);
     project.refuses(&row(&[1; 129]), " is over 1024 pixels on a side");
-    project.options.whole = false;
+    project.settings.options.whole = false;
     assert_eq!(project.room(&row(&[1; 129])).map_bytes, 4096);
 }
 

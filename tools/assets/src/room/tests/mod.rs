@@ -1,16 +1,20 @@
 //! Maps are written to a temporary folder and converted, as `include_room!` converts them.
 
+mod classes;
 mod data;
 mod formats;
+mod layers;
 mod limits;
+mod objects;
 mod pictures;
 mod refusals;
+mod worlds;
 
 use std::fs;
 
 use tempfile::TempDir;
 
-use super::{Options, Room};
+use super::{Level, Room, Settings};
 use crate::Files;
 use crate::image::{CLEAR, Image, Pixel, expand, reduce};
 
@@ -86,14 +90,14 @@ fn with_tiles(text: &str, tiles: &str) -> String {
 
 struct Project {
     folder: TempDir,
-    options: Options,
+    settings: Settings,
     files: Files,
 }
 
 impl Project {
     fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let project = Self { folder, options: Options::default(), files: Files::default() };
+        let project = Self { folder, settings: Settings::default(), files: Files::default() };
         project.image("sheet.png", [32, 32], ink);
         project
     }
@@ -111,8 +115,18 @@ impl Project {
     }
 
     fn open(&mut self, name: &str) -> Result<Room, String> {
+        self.open_level(name).map(|level| level.room)
+    }
+
+    #[track_caller]
+    fn level(&mut self, map: &str) -> Level {
+        self.write("level.tmx", map);
+        self.open_level("level.tmx").unwrap()
+    }
+
+    fn open_level(&mut self, name: &str) -> Result<Level, String> {
         self.files = Files::default();
-        Room::convert(&mut self.files, &self.folder.path().join(name), &self.options)
+        Level::convert(&mut self.files, &self.folder.path().join(name), &self.settings)
             .map_err(|error| error.relative_to(self.folder.path()).to_string())
     }
 
@@ -156,4 +170,16 @@ fn assert_shows(room: &Room, size: [usize; 2], expected: impl Fn(usize, usize) -
         wrong.map_or(Ok(()), |x| Err((x, y - 1)))
     });
     assert_eq!((compared, y), (Ok(()), size[1]));
+}
+
+/// Asserts the pixels of the preview, with its tile objects.
+#[track_caller]
+fn assert_level_shows(level: &Level, expected: impl Fn(usize, usize) -> Pixel) {
+    let mut y = 0;
+    let compared = level.draw(|line| {
+        let wrong = (0..line.len()).find(|&x| reduce(line[x]) != expected(x, y));
+        y += 1;
+        wrong.map_or(Ok(()), |x| Err((x, y - 1)))
+    });
+    assert_eq!(compared, Ok(()));
 }

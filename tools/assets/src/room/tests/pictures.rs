@@ -73,8 +73,8 @@ proptest! {
         }
         let order = [["right", "left"][usize::from(from_right)], ["down", "up"][usize::from(from_bottom)]];
         let text = map([2, 4], &format!("renderorder='{}'", order.join("-")), &(body + "</group>"));
-        project.options.affine = affine;
-        project.options.merge.extend(merged.then(|| "All".into()));
+        project.settings.options.affine = affine;
+        project.settings.options.merge.extend(merged.then(|| "All".into()));
         let room = project.room(&edit(&text, r#"tilewidth="8""#, r#"tilewidth="16""#));
         assert_shows(&room, [32, 32], |x, y| canvas[y][x]);
         project.warned(&[]);
@@ -91,7 +91,7 @@ fn mirror_images_share_a_tile_unless_the_room_is_affine() {
     let mut project = Project::new();
     let text = row(&[0, 1, 2, 3, 4, 5, 6, 7].map(|flips| 1 | flips << 29));
     assert_eq!(project.room(&text).tiles.len(), 8 * 3, "blank, plain and turned");
-    project.options.affine = true;
+    project.settings.options.affine = true;
     assert_eq!(project.room(&text).tiles.len(), 16 * 9);
 }
 
@@ -176,7 +176,7 @@ fn five_layers_fit_once_a_group_is_merged() {
     assert_eq!(project.room(&edit(&text, "\n5\n", "0")).layers.len(), 4);
     project.warned(&["layer L5 is empty"]);
 
-    project.options.merge = vec!["Trees".into()];
+    project.settings.options.merge = vec!["Trees".into()];
     let room = project.room(&text);
     assert!(room.layers.iter().map(|it| &it.name).eq(["L1", "Trees", "L4", "L5"]));
     assert_shows(&room, [8, 8], |x, y| {
@@ -189,9 +189,9 @@ fn five_layers_fit_once_a_group_is_merged() {
         &edit(&text, "offsetx", "parallaxx"),
         ", layer Trees merges layers whose parallax",
     );
-    project.options.affine = true;
+    project.settings.options.affine = true;
     project.refuses(&text, " has 4 visible layers; the console has 2 affine backgrounds");
-    project.options.merge = vec!["Tres".into()];
+    project.settings.options.merge = vec!["Tres".into()];
     project.refuses(&text, r#" has no layer or group of layers called "Tres""#);
 }
 
@@ -232,7 +232,7 @@ fn animations_play_together_also_where_merged_layers_overlap() {
     let tiles = animation(0, &[(4, 50), (5, 100)]) + &animation(1, &[(6, 33), (7, 34)]);
     let layers = layer("", "", 3, &[1, 1 | FLIP_Y, 9]) + &layer("", "", 3, &[2, 0, 0]);
     let text = map([3, 1], "", &format!("{SHEET}<group name='Sea'>{layers}</group>"));
-    project.options.merge = vec!["Sea".into()];
+    project.settings.options.merge = vec!["Sea".into()];
     let mut room = project.room(&with_tiles(&text, &tiles));
     for frame in 0..40 {
         for animation in &room.animations {

@@ -100,13 +100,13 @@ fn too_many_colours() {
     cells[20] = 2;
     let text = map([7, 3], "", &format!("{SHEET}{}", layer("Ground", "", 7, &cells)));
     assert_eq!(project.room(&text).palette.depth, Depth::Colors256);
-    project.options.art.depth = Some(Depth::Colors16);
+    project.settings.options.art.depth = Some(Depth::Colors16);
     let error = ", layer Ground, tile at 48,16 has 19 colours; a bank holds 15: use 256 colours";
     project.refuses(&text, error);
-    project.options.affine = true;
+    project.settings.options.affine = true;
     project.refuses(&text, " cannot be affine in 16 colours");
 
-    project.options = Options::default();
+    project.settings = Settings::default();
     project.image("sheet.png", [32, 8], |x, y| (32 * y + x).max(1) as Pixel);
     assert_shows(&project.room(&row(&[1, 2, 3, 4])), [32, 8], |x, y| (32 * y + x).max(1) as Pixel);
     project.image("sheet.png", [32, 8], |x, y| (32 * y + x) as Pixel);
