@@ -22,3 +22,4 @@ mod sprites;
 mod stack;
 mod styles;
 mod text;
+mod worlds;

@@ -3,3 +3,4 @@
 mod import;
 mod reach;
 mod walks;
+mod worlds;
