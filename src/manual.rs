@@ -38,6 +38,8 @@ pages! {
     math = "docs/math.md",
     events = "docs/events.md",
     rooms = "docs/rooms.md",
+    maps = "docs/maps.md",
+    worlds = "docs/worlds.md",
     saves = "docs/saves.md",
     sound = "docs/sound.md",
 }

@@ -35,14 +35,13 @@ fn walk(name: &str) -> Vec<[usize; 2]> {
     gba.run_until_log("", 30);
     let mut views = Vec::new();
     while !gba.logs().last().unwrap().text.starts_with("missed") {
-        // A frame is logged once it is committed, and is on screen in the next.
-        let (left, top) = gba.logs()[views.len()].text.split_once(' ').unwrap();
+                let (left, top) = gba.logs()[views.len()].text.split_once(' ').unwrap();
         let [left, top]: [usize; 2] = [left, top].map(|pixels| pixels.parse().unwrap());
-        gba.step();
         let shown = gba.picture();
         let expected = |x, y| if y < HUD { shown.pixel(x, y) } else { lines[top + y][left + x] };
         shown.assert_matches(&Picture::from_fn(expected));
         views.push([left, top]);
+        gba.step();
     }
     assert_eq!(gba.logs().last().unwrap().text, "missed 0");
     views
@@ -68,12 +67,12 @@ fn a_tile_object_plays_its_animation() {
     let mut gba = scenario("worlds::hut");
     gba.run_until_log("", 30);
     for frame in 0..20 {
-        gba.step();
         let shown = gba.picture();
         // The kettle's white lid is up for 100 ms, and down for 50.
         let lid = [shown.pixel(36, 32), shown.pixel(36, 35)].map(|pixel| pixel == 0x7FFF);
         assert_eq!(lid, [frame % 9 < 6, frame % 9 >= 6]);
         assert_eq!(shown == open, frame % 9 < 6);
+        gba.step();
     }
 }
 

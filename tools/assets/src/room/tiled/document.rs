@@ -13,7 +13,7 @@ pub struct Document {
 }
 
 impl Document {
-    /// Reads a "map", a "tileset", a "template" or a "world".
+    /// Reads a "map", a "tileset" or a "template".
     pub fn load(files: &mut Files, path: &Path, kind: &str) -> Result<Self> {
         let document = Self::parse(files, path, kind)?;
         // Old versions of Tiled leave the type out.

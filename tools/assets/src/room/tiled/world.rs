@@ -14,7 +14,8 @@ const MAP_ENDINGS: [&str; 4] = ["tmx", "tmj", "json", "xml"];
 
 /// Each map's file, and the pixel of the world at which it has its own 0, 0.
 pub fn load(files: &mut Files, path: &Path) -> Result<Vec<(PathBuf, [i64; 2])>> {
-    let document = Document::load(files, path, "world")?;
+    // Tiled does not look at the type that a world gives itself.
+    let document = Document::parse(files, path, "world")?;
     let root = document.root();
     let mut maps = Vec::new();
     for map in root.list("maps") {
