@@ -144,6 +144,8 @@ pub struct MapObject {
     pub place: String,
     /// Whether it and its layer are shown.
     pub visible: bool,
+    /// Whether the editor draws it tinted or partly transparent.
+    pub is_shaded: bool,
     pub pose: Pose,
     pub tile: Option<ObjectTile>,
     /// The maps that its properties name. A door leads to the first.

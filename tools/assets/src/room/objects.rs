@@ -61,6 +61,11 @@ pub fn gather(
             }
             if !settings.sprites {
                 warn_of_scenery(files, map, source);
+            } else if look.is_some() && source.visible && source.is_shaded {
+                let problem = "has tile objects with a tint or an opacity, which is ignored";
+                let warning = Error::new(&map.path, problem)
+                    .advice("use `Placed::translucent`, or colour their tiles");
+                files.warn(warning.at(format!("layer {}", source.object.layer)));
             }
             looks.push(look);
             found.details.push(details);

@@ -35,7 +35,7 @@ fn walk(name: &str) -> Vec<[usize; 2]> {
     gba.run_until_log("", 30);
     let mut views = Vec::new();
     while !gba.logs().last().unwrap().text.starts_with("missed") {
-                let (left, top) = gba.logs()[views.len()].text.split_once(' ').unwrap();
+        let (left, top) = gba.logs()[views.len()].text.split_once(' ').unwrap();
         let [left, top]: [usize; 2] = [left, top].map(|pixels| pixels.parse().unwrap());
         let shown = gba.picture();
         let expected = |x, y| if y < HUD { shown.pixel(x, y) } else { lines[top + y][left + x] };

@@ -82,6 +82,17 @@ fn an_instance_takes_its_visibility_from_its_template_and_can_have_another_shape
 }
 
 #[test]
+fn a_tint_on_tile_objects_is_said_to_be_lost() {
+    let mut project = with_sprites();
+    project.level(&edit(
+        &scene("", "<object gid='1'/>"),
+        "<objectgroup",
+        "<objectgroup opacity='0.5'",
+    ));
+    project.warned(&["has tile objects with a tint or an opacity"]);
+}
+
+#[test]
 fn pictures_share_a_sheet_while_one_bank_holds_their_colours() {
     let mut project = with_sprites();
     project.image("sheet.png", [32, 32], |x, y| ((y / 8 * 4 + x / 8) / 2 * 8 + x % 8) as Pixel);

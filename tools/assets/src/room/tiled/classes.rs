@@ -58,7 +58,8 @@ impl Classes {
 
     /// The index of the class called `name` that a `user` can have.
     pub fn find(&self, name: &str, user: &str) -> Option<usize> {
-        self.0.iter().position(|class| class.name == name && class.uses.iter().any(|it| it == user))
+        let suits = |class: &Class| class.name == name && class.uses.iter().any(|it| it == user);
+        self.0.iter().position(suits).filter(|_| !name.is_empty())
     }
 
     fn read(&mut self, files: &mut Files, path: &Path) -> Result<()> {

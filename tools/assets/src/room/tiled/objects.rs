@@ -86,9 +86,11 @@ pub fn read(
                 return Err(Error::new(node.file, problem).advice("split it"));
             }
             let is_shown = instance.owner("visible").flag("visible", true).map_err(at)?;
+            let opacity = instance.owner("opacity").number("opacity", 1.0).map_err(at)?;
             let by_height = leaf.node.text("draworder") != "index";
             objects.push(MapObject {
                 visible: is_shown && leaf.is_shown(),
+                is_shaded: leaf.tinted || leaf.opacity * opacity < 1.0,
                 links: links(reader, node.file, &object.properties),
                 order: (number, if by_height { round(pose.pivot[1]) } else { 0 }),
                 object,

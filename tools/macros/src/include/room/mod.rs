@@ -9,7 +9,7 @@ use syn::Result;
 use vblank_assets::room::{Animation, Layer, Level, Options, Room, Settings, Terrain};
 
 use super::Include;
-use objects::{object, properties};
+use objects::{objects, properties};
 pub use world::world;
 
 /// The options that both macros take, and whether to compress.
@@ -79,7 +79,7 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
     let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
         || room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
     let codes = include.slice(quote!(u8), 1, &room.terrain_codes());
-    let objects = room.objects.iter().zip(&level.details).map(|(it, more)| object(it, more));
+    let objects = objects(level);
     let sheets = level.sheets.iter().map(|sheet| super::art::sprite_sheet(include, sheet, lz77));
     let properties = properties(&room.properties);
     let backdrop = room.backdrop.map(|color| quote!(.with_backdrop(video::Color(#color))));
@@ -87,7 +87,7 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
     let whole = settings.options.whole.then(|| quote!(.whole()));
     quote!({
         const LAYERS: &[room::RoomLayer] = &[#(#layers),*];
-        const OBJECTS: &[room::Object] = &[#(#objects),*];
+        const OBJECTS: &[room::Object] = #objects;
         const SHEETS: &[video::SpriteSheet] = &[#(#sheets),*];
         const PROPERTIES: room::Properties = #properties;
         let data = unsafe {

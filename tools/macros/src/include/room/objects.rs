@@ -1,8 +1,10 @@
 //! A room's objects, and properties.
 
+use std::collections::HashMap;
+
 use proc_macro2::TokenStream;
-use quote::quote;
-use vblank_assets::room::{Details, Door, Object, ObjectPicture, Properties, Shape, Value};
+use quote::{format_ident, quote};
+use vblank_assets::room::{Details, Door, Level, Object, ObjectPicture, Properties, Shape, Value};
 
 use super::{option, point};
 
@@ -10,7 +12,24 @@ pub fn rect([x, y, width, height]: [i32; 4]) -> TokenStream {
     quote!(math::Rect { x: #x, y: #y, width: #width, height: #height })
 }
 
-pub fn object(object: &Object, details: &Details) -> TokenStream {
+/// A `&[Object]`. Objects of a class often have the same properties, which are compiled once.
+pub fn objects(level: &Level) -> TokenStream {
+    let mut names = HashMap::new();
+    let mut lists = Vec::new();
+    let mut objects = Vec::new();
+    for (it, details) in level.room.objects.iter().zip(&level.details) {
+        let name = names.entry(&it.properties).or_insert_with(|| {
+            let name = format_ident!("LIST_{}", lists.len());
+            let list = properties(&it.properties);
+            lists.push(quote!(const #name: room::Properties = #list;));
+            name
+        });
+        objects.push(object(it, details, name));
+    }
+    quote!({ #(#lists)* &[#(#objects),*] })
+}
+
+fn object(object: &Object, details: &Details, properties: &syn::Ident) -> TokenStream {
     let Object { name, class, layer, rotation, .. } = object;
     let area = rect(object.area);
     let points = |points: &[[i32; 2]]| points.iter().copied().map(point).collect::<Vec<_>>();
@@ -30,7 +49,6 @@ pub fn object(object: &Object, details: &Details) -> TokenStream {
         Shape::Text(text) => quote!(Text(#text)),
         Shape::Tile { flip_x, flip_y } => quote!(Tile { flip_x: #flip_x, flip_y: #flip_y }),
     };
-    let properties = properties(&object.properties);
     let hidden = (!details.visible).then(|| quote!(it.visible = false;));
     let details = self::details(object, details);
     // A constant each: the compiler's time grows faster than the length of one.
