@@ -67,6 +67,17 @@ impl Room {
         data: &'static RoomData,
         palette: &Palette,
     ) -> Result<Self, VideoError> {
+        Self::assemble(display, data, palette, None)
+    }
+
+    /// `shared` is the room's tiles, if they are in VRAM already.
+    #[inline(always)]
+    pub(super) fn assemble(
+        display: &mut Display,
+        data: &'static RoomData,
+        palette: &Palette,
+        shared: Option<&Tiles>,
+    ) -> Result<Self, VideoError> {
         if data.affine && data.flipped {
             return Err(VideoError::AffineFlip);
         }
@@ -81,7 +92,7 @@ impl Room {
             layers: LayerList::new(),
         });
         if let Ok(room) = &mut loaded
-            && let Err(error) = room.make_layers(display, palette)
+            && let Err(error) = room.make_layers(display, palette, shared)
         {
             loaded = Err(error);
         }
@@ -90,10 +101,18 @@ impl Room {
 
     /// Gives a new room its backgrounds, and touches VRAM only if all fit.
     #[inline(always)]
-    fn make_layers(&mut self, display: &mut Display, palette: &Palette) -> Result<(), VideoError> {
+    fn make_layers(
+        &mut self,
+        display: &mut Display,
+        palette: &Palette,
+        shared: Option<&Tiles>,
+    ) -> Result<(), VideoError> {
         let data = self.data();
         let map_size = self.holding.map_size(data)?;
-        let tiles = Tiles::reserve(self.main, data.tiles.depth(), data.tiles.count())?;
+        let tiles = match shared {
+            Some(tiles) => tiles.clone(),
+            None => Tiles::reserve(self.main, data.tiles.depth(), data.tiles.count())?,
+        };
         // Front first, because of two backgrounds at one priority the first made is in front.
         for (index, _) in data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn) {
             let map = Map::reserve(self.main, &tiles, palette, map_size, data.affine)?;
@@ -104,7 +123,9 @@ impl Room {
         }
 
         self.grid.set_id(self.front().map.slot.index() as u8);
-        tiles.fill_from(&data.tiles);
+        if shared.is_none() {
+            tiles.fill_from(&data.tiles);
+        }
         self.layers.iter_mut().for_each(Layer::start);
         if let Some(watch) = data.watch {
             for layer in self.layers.iter_mut() {

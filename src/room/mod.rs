@@ -21,6 +21,7 @@ mod paint;
 mod picture;
 mod reach;
 mod scroll;
+mod sharing;
 mod sweep;
 mod terrain;
 mod world;

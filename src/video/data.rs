@@ -129,6 +129,12 @@ impl TileData {
         &self.pixels
     }
 
+    /// Whether both are the same tiles in ROM, and not just alike.
+    #[inline]
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        core::ptr::eq(self.pixels.words, other.pixels.words) && self.depth == other.depth
+    }
+
     /// How many tiles there are.
     #[must_use]
     pub const fn count(&self) -> usize {

@@ -1,5 +1,6 @@
 //! Worlds: where their maps lie, their doors, and what their rooms share.
 
+use vblank::hw::mmio::VRAM;
 use vblank::prelude::*;
 use vblank::room::{Collision, Map, ObjectSprites, World};
 
@@ -31,9 +32,36 @@ fn the_maps_of_a_world_file_are_parts_of_one_room() {
     assert_eq!(locate(&VALLEY, "hut", 240, 0), None);
 }
 
+static APART: World = vblank::include_world!("tests/assets/world/valley.world", apart);
+
+#[vblank::test]
+fn rooms_on_one_tileset_have_it_once_in_vram(mut gba: Gba) -> Result<(), Error> {
+    const MARSH: &RoomData = APART.map("marsh").unwrap().room;
+    const HUT: &RoomData = APART.map("hut").unwrap().room;
+    let display = &mut gba.display;
+    let marsh = Room::load(display, MARSH)?;
+    // With no colour left, a room can be loaded only by sharing.
+    while let Ok(colors) = Palette::load(display, Plane::Backgrounds, &[Color::RED; 16]) {
+        core::mem::forget(colors);
+    }
+    assert!(Room::load(display, HUT).is_err());
+    let hut = marsh.load_beside(display, HUT)?;
+    display.commit();
+    let marked = || VRAM.iter().filter(|at| at.read() == 0xFEDC).count();
+    for room in [&marsh, &hut] {
+        room.tiles().write(1, &[0xFEDC_FEDC; 8])?;
+    }
+    display.commit();
+    assert_eq!(marked(), 16, "both have marked the same tile");
+    drop(marsh);
+    let _marsh = hut.replace(display, MARSH)?;
+    display.commit();
+    assert_eq!(marked(), 16, "it is not loaded again");
+    Ok(())
+}
+
 #[vblank::test]
 fn maps_that_are_apart_still_know_their_neighbours() {
-    static APART: World = vblank::include_world!("tests/assets/world/valley.world", apart);
     assert!(APART.maps().iter().all(|map| map.room_index == map.index));
     assert_eq!(locate(&APART, "meadow", 241, 9), Some(("lake", vec2(1, 9))));
     assert_eq!(locate(&APART, "wood", 300, -1), Some(("lake", vec2(60, 159))));

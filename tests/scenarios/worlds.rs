@@ -70,7 +70,9 @@ fn sliding(gba: Gba) -> Result<(), Error> {
 #[vblank::test]
 fn hut(mut gba: Gba) -> Result<(), Error> {
     let hut = const { VALLEY.map("hut").unwrap() };
-    let mut room = Room::load(&mut gba.display, hut.room)?;
+    let outside = Room::load(&mut gba.display, VALLEY.maps()[0].room)?;
+    gba.display.commit();
+    let mut room = outside.replace(&mut gba.display, hut.room)?;
     let mut sprites = ObjectSprites::load(&mut gba.display, hut.room)?;
     loop {
         show(&mut gba, &mut room, &mut sprites, &Camera::new(hut.room.size()))?;
