@@ -28,6 +28,7 @@ mod rooms;
 mod sharing;
 mod sound_control;
 mod sprite_costs;
+mod sprite_art;
 mod sprites;
 mod start;
 mod text;

@@ -17,6 +17,7 @@ mod rooms;
 mod routines;
 mod runtime;
 mod scenes;
+mod seams;
 mod sprite_art;
 mod sprites;
 mod stack;

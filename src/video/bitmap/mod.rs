@@ -12,6 +12,7 @@ mod shape;
 
 use core::marker::PhantomData;
 
+pub(super) use graphics::to_rect;
 use mode::private::{Bits, FromBits};
 pub use mode::{Index, Mode, Mode3, Mode4, Mode5, Paged};
 use page::Page;

@@ -26,6 +26,7 @@ mod arrange;
 mod canvas;
 mod choose;
 mod draw;
+mod drawn;
 mod entry;
 mod error;
 mod keep;
@@ -34,6 +35,7 @@ mod matrices;
 mod overflow;
 mod placed;
 mod sheet;
+mod slices;
 mod sort;
 mod stream;
 mod turned;
@@ -43,10 +45,12 @@ use core::cell::Cell;
 use core::mem::offset_of;
 
 pub use animation::{Animation, Animator};
+pub use drawn::{DrawnSprite, Sketch};
 pub use error::DrawError;
 pub use matrices::SharedMatrix;
 pub use placed::Placed;
 pub use sheet::{Part, Picture, SpriteSheet};
+pub use slices::{Hitbox, Pivot};
 pub(super) use withdraw::withdraw_palette;
 
 use self::list::{List, SERIAL_STEP};

@@ -201,6 +201,7 @@ pub struct SpriteSheet {
     pub(super) sole_part: Option<&'static Part>,
     colors: &'static [Color],
     animations: &'static [(&'static str, Animation)],
+    pub(super) pivots: super::slices::Pivots,
 }
 
 impl SpriteSheet {
@@ -277,6 +278,7 @@ impl SpriteSheet {
             sole_part,
             colors: &[],
             animations: &[],
+            pivots: &[],
         }
     }
 
@@ -324,7 +326,7 @@ impl SpriteSheet {
     }
 }
 
-const fn same_name(a: &str, b: &str) -> bool {
+pub(super) const fn same_name(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
     while let ([x, a_rest @ ..], [y, b_rest @ ..]) = (a, b) {
         if *x != *y {

@@ -127,7 +127,7 @@ pub fn include_bitmap(input: TokenStream) -> TokenStream {
 
 /// Converts a PNG, BMP or Aseprite file to a `video::SpriteSheet`.
 ///
-/// Aseprite's frames become pictures, its tags animations and its slices hitboxes. A picture that
+/// Aseprite's frames become pictures, its tags animations and its slices hitboxes and pivots. A picture that
 /// is not of a hardware size is cut into several sprites. It has the options of
 /// [`include_background!`] but `affine`, and these:
 ///
@@ -135,6 +135,8 @@ pub fn include_bitmap(input: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `size = (16, 24)` | Divides an image into pictures, row by row |
 /// | `keep_timing` | Keeps each animation's whole length, instead of rounding each step by itself |
+/// | `seamless` | Cuts each picture so that with `double_size` it has no hole at any angle, at scales of 0.25 to 1.25 |
+/// | `max_scale = 2` | The same up to another scale, of 1 to 4 |
 #[proc_macro]
 pub fn include_sprite(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Image, include::art::sprite)

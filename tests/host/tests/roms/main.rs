@@ -22,6 +22,7 @@ mod routines;
 mod runtime;
 mod saves;
 mod scenes;
+mod seams;
 mod sprites;
 mod stack;
 mod styles;

@@ -1,6 +1,7 @@
 //! Images and Aseprite files as sprite sheets.
 
 mod cut;
+mod seamless;
 mod slices;
 mod timing;
 
@@ -10,7 +11,7 @@ use std::path::Path;
 pub use slices::Pivot;
 
 use crate::art::{Art, Indexer, Needs, Options, Sheet};
-use crate::image::{CLEAR, Image};
+use crate::image::{CLEAR, Image, Pixel};
 use crate::palette::{Palette, colors_of};
 use crate::tiles::{self, tile_at, to_words};
 use crate::{Error, Files, Result};
@@ -82,6 +83,14 @@ pub struct SheetOptions {
     /// Rounds when each step of an animation ends instead of how long it lasts, which keeps the
     /// whole length.
     pub keep_timing: bool,
+    /// Cuts each picture into parts that overlap, so that it has no hole at any angle, and at any
+    /// scale from a quarter to this, which is 1 to 4.
+    pub seamless: Option<f32>,
+}
+
+impl SheetOptions {
+    /// The largest scale of a seamless sheet, unless the game names another.
+    pub const USUAL_MAX_SCALE: f32 = 1.25;
 }
 
 /// All that a file gives.
@@ -92,6 +101,8 @@ pub struct Converted {
     pub sheet: SpriteSheet,
     /// One for each name of a slice that has a pivot.
     pub pivots: Vec<Pivot>,
+    /// The corners of the parts count from this many pixels left of and above their picture's.
+    pub margin: usize,
 }
 
 impl Converted {
@@ -100,8 +111,12 @@ impl Converted {
         files: &mut Files,
         path: &Path,
         options: &Options,
-        &SheetOptions { size, keep_timing }: &SheetOptions,
+        &SheetOptions { size, keep_timing, seamless }: &SheetOptions,
     ) -> Result<Self> {
+        if let Some(scale) = seamless.filter(|scale| !(1.0..=4.0).contains(scale)) {
+            let error = Error::new(path, format!("cannot be seamless up to a scale of {scale}"));
+            return Err(error.advice("give a `max_scale` of 1 to 4"));
+        }
         let admit = |width, height| layout(path, (width, height), 1, size).map(drop);
         let (art, frame_pivots) = Art::load_with_pivots(files, path, &admit)?;
         let Image { width, height, .. } = art.frames[0].image;
@@ -130,7 +145,11 @@ impl Converted {
         for ((frame, sheet), own_pivots) in art.frames.iter().zip(&sheets).zip(&frame_pivots) {
             for at in 0..grid.0 * grid.1 {
                 let corner = (at % grid.0 * size.0, at / grid.0 * size.1);
-                let (parts, indices) = cut_picture(sheet, corner, size, &indexer);
+                let pixel = |x, y| sheet.pixel(corner.0 + x, corner.1 + y);
+                let (parts, indices) = match seamless {
+                    None => cut_picture(sheet, corner, size, &indexer),
+                    Some(scale) => cut_seamless(files, path, &pixel, size, scale, &indexer),
+                };
                 let (words, tile_count) = (to_words(&indices, bits), indices.len() / 64);
                 check_picture(path, pictures.len(), parts.len(), 4 * words.len())?;
                 let first_tile = *first_tiles.entry(words).or_insert_with_key(|words| {
@@ -153,10 +172,13 @@ impl Converted {
         let columns = grid.0 * art.frames.len();
         let animations = timing::animations(&art, keep_timing);
         let palette = indexer.palette;
-        Ok(Self {
-            sheet: SpriteSheet { size, columns, palette, tiles, pictures, animations },
-            pivots,
-        })
+        let sheet = SpriteSheet { size, columns, palette, tiles, pictures, animations };
+        Ok(Self { sheet, pivots, margin: if seamless.is_some() { seamless::MARGIN } else { 0 } })
+    }
+
+    /// As [`SpriteSheet::draw`], allowing for the margin.
+    pub fn draw(&self) -> Image {
+        self.sheet.draw_within(self.margin)
     }
 }
 
@@ -183,6 +205,10 @@ impl SpriteSheet {
 
     /// What the console shows: the pictures as they lie in the file, or frames from left to right.
     pub fn draw(&self) -> Image {
+        self.draw_within(0)
+    }
+
+    fn draw_within(&self, margin: usize) -> Image {
         let (width, height) = self.size;
         let rows = self.pictures.len() / self.columns;
         let mut image = Image::new(width * self.columns, height * rows);
@@ -194,7 +220,8 @@ impl SpriteSheet {
                     let x = at % self.columns * width + part.corner.0 + n % columns * 8;
                     let y = at / self.columns * height + part.corner.1 + n / columns * 8;
                     let entry = (part.tile + n) as u16;
-                    tiles::draw(&mut image, x as isize, y as isize, entry, words, &self.palette);
+                    let [x, y] = [x, y].map(|at| at as isize - margin as isize);
+                    tiles::draw(&mut image, x, y, entry, words, &self.palette);
                 }
             }
         }
@@ -235,6 +262,9 @@ fn layout(
     }
 }
 
+/// The pixel at an x and a y of one picture.
+type Pixels<'a> = &'a dyn Fn(usize, usize) -> Pixel;
+
 /// The parts of the picture at `corner`, and the indices of their tiles.
 pub(crate) fn cut_picture(
     sheet: &Sheet,
@@ -250,6 +280,41 @@ pub(crate) fn cut_picture(
         let shown = |x, y| if x < end.0 && y < end.1 { pixel(x, y) } else { CLEAR };
         for y in (piece.y..piece.y + piece.size.1).step_by(8) {
             for x in (piece.x..piece.x + piece.size.0).step_by(8) {
+                indices.extend(indexer.index(0, &tile_at(x, y, shown)));
+            }
+        }
+    }
+    (parts, indices)
+}
+
+/// As [`cut_picture`], for scales up to `max_scale`.
+fn cut_seamless(
+    files: &mut Files,
+    path: &Path,
+    pixel: Pixels,
+    size: Size,
+    max_scale: f32,
+    indexer: &Indexer,
+) -> (Vec<Part>, Vec<u8>) {
+    use seamless::{LINE_CYCLES, MARGIN, Piece};
+
+    let pieces = seamless::cut(size, max_scale, |x, y| pixel(x, y) != CLEAR);
+    if pieces.iter().map(Piece::line_cycles).sum::<usize>() > LINE_CYCLES {
+        let problem = "has more seamless parts than the hardware can draw on one line, so some \
+                       may drop out when it is turned or shrunk";
+        let advice = "make it smaller, lower `max_scale`, or make it an affine background";
+        files.warn(Error::new(path, problem).advice(advice));
+    }
+    let (mut parts, mut indices) = (Vec::new(), Vec::new());
+    for piece in pieces {
+        let corner = piece.corner();
+        parts.push(Part { corner, size: (piece.side, piece.side), tile: indices.len() / 64 });
+        let shown = |x: usize, y: usize| {
+            let (x, y) = (x.wrapping_sub(MARGIN), y.wrapping_sub(MARGIN));
+            if piece.columns.contains(&x) && piece.rows.contains(&y) { pixel(x, y) } else { CLEAR }
+        };
+        for y in (corner.1..corner.1 + piece.side).step_by(8) {
+            for x in (corner.0..corner.0 + piece.side).step_by(8) {
                 indices.extend(indexer.index(0, &tile_at(x, y, shown)));
             }
         }

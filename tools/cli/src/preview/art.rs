@@ -51,6 +51,12 @@ pub struct Args {
     /// Keep the whole length of each animation of a sprite
     #[arg(long)]
     keep_timing: bool,
+    /// Cut a sprite so that it has no hole when it is turned or scaled
+    #[arg(long)]
+    seamless: bool,
+    /// The same, up to this scale [default: 1.25]
+    #[arg(long, value_name = "1..4")]
+    max_scale: Option<f32>,
     /// Keep the transparent pixels of a bitmap
     #[arg(long)]
     keep_transparency: bool,
@@ -157,11 +163,13 @@ fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     let mut layout = SheetOptions::default();
     layout.size = args.size;
     layout.keep_timing = args.keep_timing;
-    let Converted { sheet, pivots, .. } = Converted::new(files, path, &args.options(), &layout)?;
+    layout.seamless = args.max_scale.or(args.seamless.then_some(SheetOptions::USUAL_MAX_SCALE));
+    let converted = Converted::new(files, path, &args.options(), &layout)?;
+    let Converted { sheet, pivots, .. } = &converted;
     if args.lz77 {
         sheet.check_compressible(path)?;
     }
-    let SpriteSheet { size: (width, height), palette, tiles, pictures, animations, .. } = &sheet;
+    let SpriteSheet { size: (width, height), palette, tiles, pictures, animations, .. } = sheet;
     let parts = pictures.iter().map(|picture| picture.parts.len()).max().unwrap_or(0);
     let largest = pictures.iter().map(|picture| picture.tile_count).max().unwrap_or(0);
     let mut report = vec![
@@ -182,7 +190,7 @@ fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     let hitboxes = pictures.iter().flat_map(|picture| &picture.hitboxes);
     let names: std::collections::BTreeSet<_> = hitboxes.map(|(name, _)| name).collect();
     report.extend(names.iter().map(|name| ("hitbox", format!("{name:?}"))));
-    for Pivot { name, points, .. } in &pivots {
+    for Pivot { name, points, .. } in pivots {
         let first = pictures.iter().zip(points).find_map(|(picture, point)| {
             let (_, area) = picture.hitboxes.iter().find(|(slice, _)| slice == name)?;
             point.map(|[x, y]| (x.wrapping_sub(area[0]), y.wrapping_sub(area[1]), x, y))
@@ -191,5 +199,5 @@ fn sprite(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
             ("pivot", format!("{name:?} at {left}, {top} of its slice: {x}, {y} of the picture"))
         }));
     }
-    Ok(Preview { bytes: sheet.draw().to_png()?, report })
+    Ok(Preview { bytes: converted.draw().to_png()?, report })
 }

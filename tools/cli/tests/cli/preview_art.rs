@@ -77,3 +77,12 @@ fn a_file_that_is_not_read_is_named_as_what_it_is() {
         vblank(&folder, &["preview", name]).fails_with(said);
     }
 }
+
+#[test]
+fn a_seamless_sprite_looks_as_the_plain_one_does() {
+    let plain = preview(&["hero.aseprite"]).1;
+    assert_eq!(preview(&["hero.aseprite", "--seamless"]).1, plain);
+    let (said, drawn) = preview(&["banks.png", "--as", "sprite", "--max-scale", "2"]);
+    assert_eq!(drawn, preview(&["banks.png", "--as", "sprite"]).1);
+    assert_has(&said, "has more seamless parts than the hardware can draw on one line");
+}

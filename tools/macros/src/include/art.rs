@@ -6,7 +6,9 @@ use syn::Result;
 use vblank_assets::art::{Options, shared_palette};
 use vblank_assets::background::Background;
 use vblank_assets::bitmap::Bitmap;
-use vblank_assets::sprite::{Animation, Converted, Part, Picture, SheetOptions, SpriteSheet};
+use vblank_assets::sprite::{
+    Animation, Converted, Part, Picture, Pivot, SheetOptions, SpriteSheet,
+};
 
 use super::Include;
 
@@ -62,21 +64,36 @@ pub fn sprite(include: &mut Include) -> Result<TokenStream> {
     let mut layout = SheetOptions::default();
     layout.size = include.options.size("size")?;
     layout.keep_timing = include.options.flag("keep_timing")?;
-    let Converted { sheet, .. } = include.convert(|files, path| {
+    let seamless = include.options.flag("seamless")?;
+    let max_scale = include.options.number("max_scale", "2")?;
+    layout.seamless = max_scale.or(seamless.then_some(SheetOptions::USUAL_MAX_SCALE));
+    let Converted { sheet, pivots, margin, .. } = include.convert(|files, path| {
         let converted = Converted::new(files, path, &options, &layout)?;
         if lz77 {
             converted.sheet.check_compressible(path)?;
         }
         Ok(converted)
     })?;
-    Ok(sprite_sheet(include, &sheet, lz77))
+    let sheet = sheet_with_margin(include, &sheet, margin as i16, lz77);
+    let pivots = pivots.iter().map(pivot);
+    Ok(quote!(#sheet.with_pivots(&[#(#pivots),*])))
 }
 
 pub(super) fn sprite_sheet(include: &mut Include, sheet: &SpriteSheet, lz77: bool) -> TokenStream {
+    sheet_with_margin(include, sheet, 0, lz77)
+}
+
+/// The corners of its parts count from `margin` pixels left of and above their picture's.
+fn sheet_with_margin(
+    include: &mut Include,
+    sheet: &SpriteSheet,
+    margin: i16,
+    lz77: bool,
+) -> TokenStream {
     let tiles = include.tiles(sheet.palette.depth, &sheet.tiles, lz77);
     let colors = include.colors(&sheet.palette.colors);
     let (width, height) = (sheet.size.0 as u16, sheet.size.1 as u16);
-    let pictures = sheet.pictures.iter().map(picture);
+    let pictures = sheet.pictures.iter().map(|it| picture(it, margin));
     let animations = sheet.animations.iter().map(animation);
     quote! {
         ::vblank::video::SpriteSheet::new(#width, #height, #tiles, #colors, const { &[#(#pictures),*] })
@@ -84,9 +101,18 @@ pub(super) fn sprite_sheet(include: &mut Include, sheet: &SpriteSheet, lz77: boo
     }
 }
 
-fn picture(picture: &Picture) -> TokenStream {
+fn pivot(Pivot { name, points, .. }: &Pivot) -> TokenStream {
+    let points = points.iter().map(|point| match point {
+        Some([x, y]) => quote!(::core::option::Option::Some(::vblank::math::Vec2 { x: #x, y: #y })),
+        None => quote!(::core::option::Option::None),
+    });
+    quote!((#name, &[#(#points),*]))
+}
+
+fn picture(picture: &Picture, margin: i16) -> TokenStream {
     let parts = picture.parts.iter().map(|&Part { corner, size, tile }| {
-        let (x, y, width, height) = (corner.0 as i16, corner.1 as i16, size.0 as u8, size.1 as u8);
+        let (x, y) = (corner.0 as i16 - margin, corner.1 as i16 - margin);
+        let (width, height) = (size.0 as u8, size.1 as u8);
         let tile = tile as u16;
         quote!(::vblank::video::sprite::Part::new(#x, #y, #width, #height, #tile))
     });
