@@ -34,6 +34,8 @@ pub(crate) enum Stage {
     // Prepare.
     /// `palette`: moves `EFFECTS` on, and works out `SHOWN` from `BASE`.
     PaletteEffects,
+    /// `raster::colors`: grades and fades the tables of colours, with their originals in `SLOTS`.
+    GradeLines,
     /// `sprite`: runs the `STEPS` that add kept sprites to `LIST`, thin it and sort it.
     ArrangeSprites,
     /// `raster::split_engine`: turns `PLAN` into `PREPARED`, with the colours worked out above.

@@ -1,6 +1,6 @@
 //! Palette RAM against a model, and what palette effects cost.
 
-use vblank::hw::mmio::{BG_PALETTE, OBJ_PALETTE};
+use vblank::hw::mmio::{BG_PALETTE, OBJ_PALETTE, VCOUNT};
 use vblank::math::Rng;
 use vblank::prelude::*;
 use vblank::video::{Grade, mix};
@@ -142,5 +142,75 @@ fn a_grade_lies_between_effects_and_the_fade_and_spares_exceptions(
         3 => DUSK.apply(Color::GREEN),
         _ => DUSK.apply(Color::BLACK),
     });
+    Ok(())
+}
+
+/// What these entries show in the middle of `line`.
+fn shown_on<const N: usize>(line: u16, entries: [usize; N]) -> [Color; N] {
+    while VCOUNT.read() == line {}
+    while VCOUNT.read() != line {}
+    entries.map(shown)
+}
+
+#[vblank::test]
+fn raster_colours_are_graded_once_and_faded_on_request(mut gba: Gba) -> Result<(), Error> {
+    static SKY: Lines<Color> = Lines::new();
+    static LAMP: Lines<Color> = Lines::new();
+    let display = &mut gba.display;
+    let colors = noise(7);
+    let world = Palette::load_at(display, Plane::Backgrounds, 2, &colors[..1])?;
+    let hud = Palette::load_at(display, Plane::Backgrounds, 3, &colors[..2])?;
+    hud.set_graded(false);
+    let mut sky = PerLine::new(display, Target::BACKDROP, &SKY)?;
+    let mut lamp = PerLine::new(display, Target::color(&hud, 1), &LAMP)?;
+    let mut split = Split::new(display, 50)?;
+    split.set_colors(&world, 0, &[colors[200]])?;
+    split.set_colors(&hud, 0, &[colors[201]])?;
+    sky.redraw(|lines| lines.copy_from_slice(&colors[..160]));
+    lamp.redraw(|lines| lines.fill(colors[202]));
+    display.commit();
+    let night = DUSK.hue(Angle::HALF);
+    for (step, (grade, level, fades)) in [
+        (DUSK, 0, false),
+        (DUSK, 0, false),
+        (DUSK, 0, false),
+        (DUSK, 9, false),
+        (DUSK, 9, true),
+        (night, 9, true),
+        (night, 20, true),
+        (Grade::NONE, 20, true),
+        (Grade::NONE, 20, false),
+        (Grade::NONE, 0, false),
+        (night, 0, false),
+        (Grade::NONE, 0, false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        display.set_grade(grade);
+        display.fade(Color::WHITE, level);
+        display.fade_raster_colors(fades);
+        // An edit sees the game's own colours, and a line that it leaves alone keeps its own.
+        match step % 3 {
+            1 => sky.edit(|lines| assert_eq!(lines[..], colors[..160])),
+            2 if grade != Grade::NONE => sky.redraw(|lines| lines[0] = colors[0]),
+            _ => {}
+        }
+        display.commit();
+        let expected =
+            [grade.apply(colors[80]), grade.apply(colors[200]), colors[201], colors[202]];
+        let expected =
+            expected.map(|color| mix(color, Color::WHITE, if fades { level } else { 0 }));
+        assert_eq!(shown_on(80, [0, 2, 3, 4]), expected, "step {step}");
+    }
+
+    // A table that is used again starts from its own colours, not from graded ones.
+    display.set_grade(DUSK);
+    display.commit();
+    drop(sky);
+    display.commit();
+    let _sky = PerLine::new(display, Target::BACKDROP, &SKY)?;
+    display.commit();
+    assert_eq!(shown_on(80, [0]), [DUSK.apply(colors[80])]);
     Ok(())
 }

@@ -5,18 +5,22 @@ use core::ops::Range;
 
 use super::banks::{EntrySet, Runs};
 use super::grade::{Grade, copy_graded};
-use super::{Palette, shadow};
+use super::{Look, Palette, shadow};
 use crate::rt::{Main, MainOnly};
-use crate::video::{Color, Display};
+use crate::video::{Color, Display, raster};
 
 #[crate::ewram(zeroed)]
 static GRADE: MainOnly<Cell<Option<Grade>>> = MainOnly::new(Cell::new(None));
+/// How often the grade has changed, which tells one from the next.
+#[crate::ewram(zeroed)]
+static CHANGES: MainOnly<Cell<u32>> = MainOnly::new(Cell::new(0));
 #[crate::ewram(zeroed)]
 static UNGRADED: MainOnly<EntrySet> = MainOnly::new(EntrySet::new());
 
 impl Display {
-    /// Shows every palette and the backdrop under `grade`, after their own effects and before the
-    /// display's [`fade`](Self::fade). [`Grade::NONE`] ends it.
+    /// Shows every palette, the backdrop and the colours of raster effects under `grade`. It comes
+    /// after a palette's own effects, and before the display's [`fade`](Self::fade).
+    /// [`Grade::NONE`] ends it.
     ///
     /// A colour is graded again only when it or the grade changes, so setting the same grade in
     /// every frame is cheap.
@@ -26,6 +30,9 @@ impl Display {
         if current.get() != grade {
             current.set(grade);
             shadow::set_grading(self.main, grade.map(|_| grade_banks as _));
+            CHANGES.get(self.main).update(|changes| changes.wrapping_add(1).max(1));
+            Look::enable(self.main);
+            raster::follow_looks();
         }
     }
 }
@@ -41,6 +48,16 @@ impl Palette {
             shadow::touch(self.main, entries);
         }
     }
+}
+
+pub(super) fn current(main: Main) -> Option<Grade> {
+    GRADE.get(main).get()
+}
+
+/// A number for the grade that `entry` shows under, or 0 if there is none.
+pub(super) fn number_for(main: Main, entry: usize) -> u32 {
+    let is_graded = shadow::is_grading(main) && !UNGRADED.get(main).contains(entry);
+    if is_graded { CHANGES.get(main).get() } else { 0 }
 }
 
 /// Forgets the exception for the entries of a palette that has been freed.

@@ -9,6 +9,7 @@ mod effects;
 mod fade;
 mod grade;
 mod grading;
+mod look;
 mod shadow;
 
 use core::cell::{Cell, RefCell, RefMut};
@@ -18,6 +19,7 @@ pub use effects::Flash;
 use effects::{Effect, Kind};
 use fade::Fade;
 pub use grade::Grade;
+pub(super) use look::Look;
 pub(super) use shadow::{committed, restore};
 
 use super::allocator::{Allocator, Block, Refusal, Request};
@@ -314,7 +316,8 @@ impl Display {
     /// Shows every palette, and the backdrop, `level` 32nds of the way to `color`. Level 0 ends
     /// the fade.
     ///
-    /// Colours that a raster effect writes stay as they are: [`Blend`](super::Blend) fades those too.
+    /// Colours that a raster effect writes stay as they are, unless
+    /// [`fade_raster_colors`](Self::fade_raster_colors) is on.
     pub fn fade(&mut self, color: Color, level: u8) {
         shadow::set_fade(self.main, Fade::new(color, level));
     }

@@ -172,6 +172,14 @@ pub(super) fn set_grading(main: Main, grading: Option<Grading>) {
     commit::enable(Stage::PaletteEffects, advance_effects);
 }
 
+pub(super) fn is_grading(main: Main) -> bool {
+    PROGRESS.get(main).grading.get().is_some()
+}
+
+pub(super) fn fade(main: Main) -> Fade {
+    PROGRESS.get(main).fade.get()
+}
+
 pub(super) fn set_fade(main: Main, fade: Fade) {
     let progress = PROGRESS.get(main);
     if progress.fade.replace(fade) != fade {

@@ -114,7 +114,7 @@ impl<T: Value> PerLine<T> {
     #[inline]
     pub fn edit(&mut self, change: impl FnOnce(&mut [T; LINES])) {
         let table = self.lines.table.get(self.main);
-        if !table.edited.get() {
+        if !table.edited.get() && Self::original(table).is_none() {
             let words = size_of::<[T; LINES]>() / 4;
             // SAFETY: these are the two pages, which follow a word-aligned `Table`.
             unsafe { copy_words(table.back.get() as _, table.front.get() as _, words) };
@@ -127,11 +127,30 @@ impl<T: Value> PerLine<T> {
     #[inline(always)]
     pub fn redraw(&mut self, draw: impl FnOnce(&mut [T; LINES])) {
         let table = self.lines.table.get(self.main);
-        // Should `draw` commit, the page must stay off screen.
+        if let Some(original) = Self::original(table).filter(|_| !table.edited.get()) {
+            // SAFETY: it is a copy of a page, and the back one is off screen.
+            unsafe { copy_words(table.back.get() as _, original.as_ptr(), LINES / 2) };
+        }
+        // Should `draw` commit, the page must stay off screen, and must not be graded.
+        Self::set_lent(table, true);
         table.edited.set(false);
         // SAFETY: nothing else uses the back page until `edited` is set, and it holds valid `T`s.
         draw(unsafe { &mut *(table.back.get() as *mut [T; LINES]) });
         table.edited.set(true);
+        Self::set_lent(table, false);
+    }
+
+    /// The game's own values, if those in the pages are graded. Only colours are.
+    #[inline(always)]
+    fn original(table: &Table) -> Option<core::ptr::NonNull<u32>> {
+        if size_of::<T>() == 2 { table.original.get() } else { None }
+    }
+
+    #[inline(always)]
+    fn set_lent(table: &Table, is_lent: bool) {
+        if size_of::<T>() == 2 {
+            table.is_lent.set(is_lent);
+        }
     }
 }
 

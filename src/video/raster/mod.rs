@@ -23,11 +23,13 @@
 // - `table`, `plan`: the per-line effects and the splits that the next commit is to show;
 // - `budget`, `claims`: which of them may combine, and when they end;
 // - `engine`, `split_engine`, `interrupt`, `sharing`, `channels`: putting them on screen;
+// - `colors`: grading and fading their colours first;
 // - `lines`, `split`: what a game holds. `presets` and `mode7` only fill tables.
 
 mod budget;
 mod channels;
 mod claims;
+mod colors;
 mod engine;
 mod error;
 mod interrupt;
@@ -43,6 +45,7 @@ mod split_engine;
 mod table;
 mod target;
 
+pub(super) use colors::follow_looks;
 pub use error::RasterError;
 pub use lines::{Lines, PerLine};
 pub use mode7::{Mode7, Projected};

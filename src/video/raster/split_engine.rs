@@ -136,6 +136,8 @@ fn prepare(main: Main) {
             };
             display_control = display_control & !write.mask | value as u16 & allowed;
             value = display_control.into();
+        } else if let Some(offset) = write.address.checked_sub(PALETTE) {
+            value = palette::Look::of_pair(main, offset / 2, value);
         }
         rows[writes + group] = row(write, value);
         prepared.undo[writes] = row(write, committed(main, write));

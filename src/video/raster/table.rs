@@ -17,11 +17,15 @@ pub(super) struct Table {
     pub front: Cell<usize>,
     /// The address of the other page.
     pub back: Cell<usize>,
+    /// The game's own values, while [`colors`](super::colors) has changed those in the pages.
+    pub original: Cell<Option<core::ptr::NonNull<u32>>>,
     /// The background with which the effect ends, if any.
     pub layer: Cell<Layers>,
     pub bytes: Cell<u8>,
     /// Whether the back page is the newer one.
     pub edited: Cell<bool>,
+    /// Whether the game is drawing on the back page of a table of halfwords.
+    pub is_lent: Cell<bool>,
 }
 
 /// The target of a table that no effect has.
