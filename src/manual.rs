@@ -31,6 +31,8 @@ pages! {
     tool = "docs/tool.md",
     troubleshooting = "docs/troubleshooting.md",
     assets = "docs/assets.md",
+    colors = "docs/colors.md",
+    drawing = "docs/drawing.md",
     text = "docs/text.md",
     hardware = "docs/hardware.md",
     frames = "docs/frames.md",

@@ -3,7 +3,15 @@
 use vblank::prelude::*;
 use vblank::video::Grade;
 
-static COLORS: [Color; 256] = [Color::RED; _];
+static COLORS: [Color; 256] = {
+    let mut colors = [Color::BLACK; _];
+    let mut at = 0;
+    while at < colors.len() {
+        colors[at] = Color(127 * at as u16);
+        at += 1;
+    }
+    colors
+};
 
 /// Loads a palette of each size, and runs `each_frame` with a level that keeps changing.
 fn run<const N: usize>(

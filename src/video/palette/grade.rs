@@ -112,6 +112,11 @@ impl Grade {
         Color(component(red, old) | component(green, old) << 5 | component(blue, old) << 10)
     }
 
+    /// As `==`, which compares a byte at a time.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        self.rows.as_flattened().iter().zip(other.rows.as_flattened()).all(|(a, b)| a == b)
+    }
+
     /// A step that treats each component by itself.
     const fn scaling(weights: [i32; 3], constants: [i32; 3]) -> Self {
         let red = [weights[0], 0, 0, constants[0]];
@@ -167,10 +172,19 @@ impl Tweenable for Grade {
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 pub(super) unsafe fn copy_graded(grade: Grade, to: *mut Color, from: *const Color, count: usize) {
+    // A gradient repeats each of its colours over several lines.
+    let mut previous = u32::MAX;
+    let mut graded = Color::BLACK;
     let mut at = 0;
     while at < count {
-        // SAFETY: the caller vouches for both.
-        unsafe { *to.add(at) = grade.apply(*from.add(at)) };
+        // SAFETY: the caller vouches for it.
+        let color = unsafe { *from.add(at) };
+        if color.0 as u32 != previous {
+            previous = color.0 as u32;
+            graded = grade.apply(color);
+        }
+        // SAFETY: as above.
+        unsafe { *to.add(at) = graded };
         at += 1;
     }
 }

@@ -1,6 +1,6 @@
 //! The display's grade, and the palettes that are excepted from it.
 
-use core::cell::Cell;
+use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
 use super::banks::{EntrySet, Runs};
@@ -10,7 +10,7 @@ use crate::rt::{Main, MainOnly};
 use crate::video::{Color, Display, raster};
 
 #[crate::ewram(zeroed)]
-static GRADE: MainOnly<Cell<Option<Grade>>> = MainOnly::new(Cell::new(None));
+static GRADE: MainOnly<RefCell<Option<Grade>>> = MainOnly::new(RefCell::new(None));
 /// How often the grade has changed, which tells one from the next.
 #[crate::ewram(zeroed)]
 static CHANGES: MainOnly<Cell<u32>> = MainOnly::new(Cell::new(0));
@@ -25,10 +25,10 @@ impl Display {
     /// A colour is graded again only when it or the grade changes, so setting the same grade in
     /// every frame is cheap.
     pub fn set_grade(&mut self, grade: Grade) {
-        let grade = (grade != Grade::NONE).then_some(grade);
-        let current = GRADE.get(self.main);
-        if current.get() != grade {
-            current.set(grade);
+        let mut current = GRADE.get(self.main).borrow_mut();
+        if !grade.is_same_as(current.as_ref().unwrap_or(&Grade::NONE)) {
+            let grade = (!grade.is_same_as(&Grade::NONE)).then_some(grade);
+            *current = grade;
             shadow::set_grading(self.main, grade.map(|_| grade_banks as _));
             CHANGES.get(self.main).update(|changes| changes.wrapping_add(1).max(1));
             Look::enable(self.main);
@@ -51,7 +51,7 @@ impl Palette {
 }
 
 pub(super) fn current(main: Main) -> Option<Grade> {
-    GRADE.get(main).get()
+    *GRADE.get(main).borrow()
 }
 
 /// A number for the grade that `entry` shows under, or 0 if there is none.
@@ -69,7 +69,7 @@ pub(super) fn release(main: Main, entries: Range<usize>) {
 }
 
 fn grade_banks(main: Main, shown: &mut [Color; 512], changed: u32, in_use: u32) {
-    let Some(grade) = GRADE.get(main).get() else { return };
+    let Some(grade) = current(main) else { return };
     let ungraded = UNGRADED.get(main);
     for run in Runs(changed & !in_use) {
         crate::hw::fill(&mut shown[run], grade.apply(Color::BLACK));

@@ -37,6 +37,10 @@ static SLOTS: MainOnly<[Slot; MAX_EFFECTS]> = MainOnly::new(
     }; _],
 );
 
+/// Slots are taken from the first on, and none past this many ever has been.
+#[crate::ewram(zeroed)]
+static SLOTS_USED: MainOnly<Cell<usize>> = MainOnly::new(Cell::new(0));
+
 impl Display {
     /// Has [`fade`](Self::fade) also cover the colours that raster effects write, or not. At first
     /// it does not.
@@ -62,7 +66,8 @@ fn look_of(main: Main, table: &Table) -> Look {
 fn prepare(main: Main) {
     let slots = SLOTS.get(main);
     let mut is_settled = true;
-    for slot in slots {
+    let used = SLOTS_USED.get(main);
+    for slot in slots.iter().take(used.get()) {
         let Some(table) = slot.table.get() else { continue };
         let is_listed = tables(main).any(|listed| core::ptr::eq(listed, table));
         let look = if is_listed { look_of(main, table) } else { Look::PLAIN };
@@ -76,8 +81,10 @@ fn prepare(main: Main) {
     {
         let look = look_of(main, table);
         if look != Look::PLAIN
-            && let Some(slot) = slots.iter().find(|slot| slot.table.get().is_none())
+            && let Some(free) = slots.iter().position(|slot| slot.table.get().is_none())
         {
+            let slot = &slots[free];
+            used.update(|used| used.max(free + 1));
             // SAFETY: a page of colours and a slot are equally long, and the game has neither.
             unsafe { copy_words(slot.original.get().cast(), table.newest() as _, WORDS) };
             table.edited.set(false);

@@ -4,6 +4,7 @@ mod art;
 mod audio;
 mod benches;
 mod budgets;
+mod canvas;
 mod checks;
 mod demos;
 mod emulator;

@@ -39,7 +39,7 @@ fn is_whole(picture: &Picture, degrees: u32, scale: f64) -> bool {
 /// Those of the first `count` angles at which the picture is not whole.
 fn faulty_angles(name: &str, scale: f64, count: u32) -> Vec<u32> {
     let mut gba = scenario(&format!("seams::{name}"));
-    while gba.read_static::<u32>("SEAMS_TURN") == 0 {
+    while gba.read_static::<u32>("SEAMS_TURN") != 1 {
         assert!(gba.step().number < 30, "nothing shows");
     }
     let is_faulty = |&degrees: &u32| {

@@ -3,6 +3,7 @@
 mod big_world;
 mod boss_flash;
 mod card_flip;
+mod fireflies;
 mod hud_split;
 mod map;
 mod mode7;
