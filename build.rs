@@ -6,6 +6,8 @@ use std::{env, fs, io, path::PathBuf};
 fn main() -> io::Result<()> {
     let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out_dir.join("linker.ld"), include_bytes!("linker.ld"))?;
+    // The linker falls back on this list in a game that `vblank tune` has not written one for.
+    fs::write(out_dir.join("vblank-tune.ld"), "__tuned_stack = 0; CLASS(tuned) {}")?;
     println!("cargo::rustc-link-search={}", out_dir.display());
     println!("cargo::rerun-if-changed=linker.ld");
     println!("cargo::rustc-check-cfg=cfg(too_slow)");

@@ -7,6 +7,7 @@
                  .bss             statics that start as zeros
                  .iwram           other statics, and code that must be in IWRAM
                  .iwram_optional  code that is only faster there
+                 .iwram_tuned     code that `vblank tune` chose
      0x03000000  the stack */
 
 ENTRY(__vblank_start)
@@ -41,10 +42,16 @@ MEMORY {
   spare (w!x) : ORIGIN = 0x03008000, LENGTH = 0x7D70 - MIN(0x7D70,
     SIZEOF(.iwram) + SIZEOF(.bss) + 8 + MAX(__stack_reserve,
       __stack_wanted && __stack_wanted + SIZEOF(.iwram) + SIZEOF(.bss) <= 0x7D70 ? __stack_wanted : 8K))
+  /* Likewise for tuned code, which has what is left beside the stack that the tool measured. */
+  tuning (w!x) : ORIGIN = 0x03008000, LENGTH = DEFINED(__untuned) ? 0 : 0x7D70 - MIN(0x7D70,
+    SIZEOF(.iwram) + SIZEOF(.bss) + SIZEOF(.iwram_optional) + 8 + MAX(MAX(__stack_reserve, __tuned_stack),
+      __stack_wanted + SIZEOF(.iwram) + SIZEOF(.bss) <= 0x7D70 ? __stack_wanted : 0))
 }
 
 SECTIONS {
   CLASS(optional) { *(SORT_BY_NAME(.iwram.optional.*)) }
+  /* The game's list if the folder that cargo builds in has one, or else the SDK's empty one. */
+  INCLUDE vblank-tune.ld
 
   .text : {
     KEEP(*(.vblank.header))
@@ -68,6 +75,15 @@ SECTIONS {
   __ewram_load = LOADADDR(.ewram);
 
   /* MIN is for the first pass, when an address that is still 0 would overdraw the account. */
+  .iwram_tuned
+    MIN(0x03007D70, (ADDR(.iwram_optional) - SIZEOF(.iwram_tuned)) & -MAX(4, ALIGNOF(.iwram_tuned))) : {
+    __tuned_start = .;
+    CLASS(tuned)
+    . = ALIGN(4);
+    __tuned_end = .;
+  } > tuning AT> rom
+  __tuned_load = LOADADDR(.iwram_tuned);
+
   .iwram_optional
     MIN(0x03007D70, (ADDR(.iwram) - SIZEOF(.iwram_optional)) & -MAX(4, ALIGNOF(.iwram_optional))) : {
     __optional_start = .;
@@ -89,8 +105,9 @@ SECTIONS {
   .spilled : ALIGN(4) {
     __spilled_start = .;
     CLASS(optional)
-    . = ALIGN(4);
     __spilled_end = .;
+    CLASS(tuned)
+    . = ALIGN(4);
   } > rom
 
   .rodata : ALIGN(4) {
@@ -124,7 +141,7 @@ SECTIONS {
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }
 
-__stack_top = ABSOLUTE(__optional_start) & -8;
+__stack_top = ABSOLUTE(__tuned_start) & -8;
 /* The end of EWRAM's statics, in the mirror that lies just below IWRAM. */
 __stack_bottom = ABSOLUTE(__ewram_bss_end) + 0x00FC0000;
 __stack_in_ewram = __stack_wanted > __stack_top - 0x03000000 ? __stack_wanted : 0;

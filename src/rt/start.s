@@ -32,7 +32,7 @@ __vblank_start:
     strh    r1, [r5, r0]
     bne     2b                      @ offset 0, DISPCNT, is the last
 
-    movs    r6, #3
+    movs    r6, #4
 3:  ldm     r4!, {r0-r2}            @ start, end, source
     b       5f
 4:  ldm     r2!, {r3}
@@ -72,6 +72,7 @@ __vblank_start:
     .hword  0x000, 0x80             @ DISPCNT: forced blank
 
     .word   __ewram_start, __ewram_end, __ewram_load
+    .word   __tuned_start, __tuned_end, __tuned_load
     .word   __optional_start, __optional_end, __optional_load
     .word   __iwram_start, __iwram_end, __iwram_load
     .word   __vblank_start + 256, __vblank_start + 768, __vblank_choose_wait_states

@@ -4,16 +4,18 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
-use vblank_rom::{Header, Rom};
+use vblank_rom::{Header, Rom, program};
 
 use crate::cargo::{self, Program, Workspace};
+use crate::tune::list::List;
 use crate::{files, fit, header};
 
 /// Builds this project's ROMs into target/roms, or turns one ELF into a ROM.
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     #[command(flatten)]
-    selection: Selection,
+    pub selection: Selection,
     /// Where to write the ROM, if there is only one.
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -58,6 +60,15 @@ impl Selection {
         programs.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(programs)
     }
+
+    /// Builds one of those programs again, with one more flag for the compiler.
+    pub fn build_again_with(&self, program: &Program, flag: &str) -> Result<()> {
+        let kind = if program.is_example { "example" } else { "bin" };
+        let mut rustc = cargo::command();
+        rustc.args(["rustc", &format!("--{kind}={}", program.name), "--target", cargo::TARGET]);
+        rustc.arg(format!("--profile={}", self.profile)).args(&self.cargo).args(["--", flag]);
+        cargo::output(&mut rustc).map(drop)
+    }
 }
 
 pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
@@ -77,12 +88,18 @@ pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
     }
     let workspace = Workspace::of(&programs[0].manifest)?;
     let mut roms = workspace.roms();
-    if selection.profile != "release" {
+    let is_release = selection.profile == "release";
+    if !is_release {
         roms.push(&selection.profile);
     }
-    for Program { name, elf, manifest } in &programs {
+    let tuning = List::read(workspace.root())?;
+    for Program { name, elf, manifest, .. } in &programs {
         let rom = output.clone().unwrap_or_else(|| roms.join(format!("{name}.gba")));
-        convert(elf, &header::of_program(manifest, name)?, &rom)?;
+        let linked = convert(elf, &header::of_program(manifest, name)?, &rom)?;
+        // Other profiles inline differently, so their functions say nothing of the list.
+        if let Some(warning) = tuning.staleness(name, &linked).filter(|_| is_release) {
+            eprintln!("warning: {warning}");
+        }
         if output.is_none() {
             // Beside its ROM, the ELF gives names to a profile or a failed check.
             files::write(&rom.with_extension("elf"), &files::read(elf)?)?;
@@ -91,8 +108,8 @@ pub fn run(Args { selection, output }: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Writes the ROM of `elf` to `output`, and says so.
-pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
+/// Writes the ROM of `elf` to `output`, and says so. Returns what is known of its functions.
+pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<program::Program> {
     let rom = Rom::from_elf(&files::read(elf)?, header);
     let rom = rom.with_context(|| elf.display().to_string())?;
     files::write(output, rom.bytes())?;
@@ -101,6 +118,7 @@ pub fn convert(elf: &Path, header: &Header, output: &Path) -> Result<()> {
         eprintln!("warning: {warning}");
     }
     let name = output.file_stem().unwrap_or_default().to_string_lossy();
-    fit::remarks(&name, &rom.into_program()).iter().for_each(|line| eprintln!("{line}"));
-    Ok(())
+    let linked = rom.into_program();
+    fit::remarks(&name, &linked).iter().for_each(|line| eprintln!("{line}"));
+    Ok(linked)
 }

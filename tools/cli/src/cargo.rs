@@ -7,8 +7,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
-use crate::files;
 use crate::toolchain::Toolchain;
+use crate::{files, tune};
 
 pub const TARGET: &str = "thumbv4t-none-eabi";
 
@@ -55,6 +55,11 @@ impl Workspace {
         Ok(Self(serde_json::from_str(&output(command().args(arguments).arg(manifest))?)?))
     }
 
+    /// The folder in which cargo runs the compiler and the linker.
+    pub fn root(&self) -> &Path {
+        Path::new(self.0["workspace_root"].as_str().unwrap_or("."))
+    }
+
     /// Where `vblank build` leaves ROMs.
     pub fn roms(&self) -> PathBuf {
         Path::new(self.0["target_directory"].as_str().unwrap_or("target")).join("roms")
@@ -73,6 +78,9 @@ pub struct Program {
     pub name: String,
     pub elf: PathBuf,
     pub manifest: PathBuf,
+    /// Its first source file, such as `src/main.rs`.
+    pub source: PathBuf,
+    pub is_example: bool,
 }
 
 /// Runs a `cargo build` command for the GBA, and returns its message about each thing built.
@@ -92,11 +100,14 @@ pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
             name: artifact["target"]["name"].as_str()?.into(),
             elf: artifact["executable"].as_str()?.into(),
             manifest: artifact["manifest_path"].as_str()?.into(),
+            source: artifact["target"]["src_path"].as_str()?.into(),
+            is_example: artifact["target"]["kind"][0] == "example",
         })
     };
     let artifacts = artifacts(command().arg("build").args(arguments))?;
     let programs: Vec<_> = artifacts.iter().filter_map(program).collect();
-    programs.iter().for_each(|program| files::protect(sources(&program.elf)));
+    let is_input = |path: &String| !path.ends_with(tune::list::FILE);
+    files::protect(programs.iter().flat_map(|program| sources(&program.elf)).filter(is_input));
     Ok(programs)
 }
 

@@ -20,6 +20,7 @@ mod shot;
 mod size;
 mod test;
 mod toolchain;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,7 @@ enum Command {
     Size(size::Args),
     Shot(shot::Args),
     Profile(profile::Args),
+    Tune(tune::Args),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         Command::Size(args) => size::run(args),
         Command::Shot(args) => shot::run(args),
         Command::Profile(args) => profile::run(args),
+        Command::Tune(args) => tune::run(args),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

@@ -1,7 +1,7 @@
-//! A headless run with scripted keys, for `vblank shot` and `vblank profile`.
+//! A headless run with scripted keys, for `vblank shot`, `profile` and `tune`.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use vblank_emu::{Check, Console, Frame, KeyScript};
@@ -11,11 +11,27 @@ use crate::{files, header};
 /// An hour.
 const MOST_FRAMES: i64 = 60 * 60 * 60;
 
+/// What to run.
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Game {
+    /// An ELF, or a .gba file, which takes its names from the .elf beside it.
+    rom: PathBuf,
+    /// Runs this #[vblank::test] function, of an ELF that `cargo test` built.
+    #[arg(long, value_name = "PATH")]
+    test: Option<String>,
+}
+
+impl Game {
+    pub fn at(rom: &Path) -> Self {
+        Self { rom: rom.into(), test: None }
+    }
+}
+
+/// How to play it.
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Args {
-    /// An ELF, or a .gba file, which takes its names from the .elf beside it.
-    rom: PathBuf,
     /// Keys to hold: 60:a+up,70: holds A and Up from frame 60, and lets go at frame 70.
     #[arg(long, value_name = "SCRIPT", default_value = "", hide_default_value = true)]
     keys: KeyScript,
@@ -25,9 +41,6 @@ pub struct Args {
     /// A .sav file to start from. It is not changed.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Runs this #[vblank::test] function, of an ELF that `cargo test` built.
-    #[arg(long, value_name = "PATH")]
-    test: Option<String>,
 }
 
 /// Steps a console. It prints the log, and warns once of each check that fails.
@@ -35,23 +48,27 @@ pub struct Playback {
     keys: KeyScript,
     /// Where the run ends.
     pub frames: u32,
+    /// The most stack in use at once, since boot.
+    pub peak_stack: u32,
     warned: HashSet<Check>,
 }
 
 impl Playback {
     /// Boots the ROM and runs it up to frame `from`.
-    pub fn start(args: Args, from: u32) -> Result<(Self, Console)> {
-        let Args { rom, keys, frames, save, test } = args;
+    pub fn start(game: &Game, args: &Args, from: u32) -> Result<(Self, Console)> {
+        let Game { rom, test } = game;
+        let Args { ref keys, frames, ref save } = *args;
         ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
-        let save = save.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
-        let rom = header::open(&rom)?.with_save(save);
+        let save = save.as_deref().map(files::read).transpose()?.unwrap_or_default();
+        let rom = header::open(rom)?.with_save(save);
         let mut console = match test {
-            Some(name) => rom.test(&name)?.boot()?,
+            Some(name) => rom.test(name)?.boot()?,
             None if rom.tests().is_some() => bail!("this ELF holds tests: choose one with --test"),
             None => rom.boot()?,
         };
         Check::ALL.iter().for_each(|&check| console.allow(check));
-        let mut playback = Self { keys, frames, warned: HashSet::new() };
+        let mut playback =
+            Self { keys: keys.clone(), frames, peak_stack: 0, warned: HashSet::new() };
         for _ in 0..from {
             playback.step(&mut console)?;
         }
@@ -63,6 +80,7 @@ impl Playback {
         let old_logs = console.logs().len();
         console.hold(self.keys.at(console.frame()));
         let frame = console.try_step()?;
+        self.peak_stack = self.peak_stack.max(frame.stack);
         for log in &console.logs()[old_logs..] {
             eprintln!("frame {}: {}", log.frame, log.text);
         }

@@ -14,6 +14,8 @@ use crate::playback::{self, Playback};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
+    game: playback::Game,
+    #[command(flatten)]
     playback: playback::Args,
     /// A .png of the last frame, a .gif, or a .wav. Repeat it for several.
     #[arg(short, long, value_name = "FILE", required = true)]
@@ -36,7 +38,7 @@ enum Format {
     Wav,
 }
 
-pub fn run(Args { playback, output, from, every, scale }: Args) -> Result<ExitCode> {
+pub fn run(Args { game, playback, output, from, every, scale }: Args) -> Result<ExitCode> {
     let format = |path: &PathBuf| {
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Format::Png,
@@ -47,7 +49,7 @@ pub fn run(Args { playback, output, from, every, scale }: Args) -> Result<ExitCo
     };
     let formats = output.iter().map(format).collect::<Result<Vec<_>>>()?;
 
-    let (mut playback, mut console) = Playback::start(playback, from)?;
+    let (mut playback, mut console) = Playback::start(&game, &playback, from)?;
     let size = Size::new(scale);
     let mut animation = gif::Encoder::new(Vec::new(), size.width, size.height, &[])?;
     animation.set_repeat(gif::Repeat::Infinite)?;

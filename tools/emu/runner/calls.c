@@ -10,7 +10,7 @@ enum { BUCKET_BITS = 18, MAX_DEPTH = 8192, MAX_BACKTRACE = 64 };
 static struct SiteRecord {
 	Site caller, next_in_bucket;
 	uint32_t address;
-	uint64_t cycles;
+	uint64_t cycles, runs;
 }* sites;
 static uint32_t site_count, site_capacity;
 static Site buckets[1 << BUCKET_BITS];
@@ -40,7 +40,7 @@ static Site current_site(void) {
 		site_capacity = 2 * site_count;
 		sites = resize(sites, site_capacity * sizeof *sites);
 	}
-	sites[site_count] = (struct SiteRecord) { caller, *bucket, current_address, 0 };
+	sites[site_count] = (struct SiteRecord) { caller, *bucket, current_address, 0, 0 };
 	return *bucket = site_count++;
 }
 

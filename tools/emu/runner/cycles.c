@@ -27,7 +27,10 @@ static void run_instruction(void) {
 	uint32_t following = current_address + instruction_size(), began = gba->cpu->cycles;
 	Site site = profiling ? current_site() : 0;
 	ARMRun(gba->cpu);
-	if (site) sites[site].cycles += (uint32_t) gba->cpu->cycles - began;
+	if (site) {
+		sites[site].cycles += (uint32_t) gba->cpu->cycles - began;
+		sites[site].runs++;
+	}
 	check_stack();
 	if (next_address() != following) follow_jump(following);
 }

@@ -103,8 +103,10 @@ static void put_profile(void) {
 		if (!sites[site].cycles) continue;
 		put_word(sites[site].cycles);
 		put_word(sites[site].cycles >> 32);
+		put_word(sites[site].runs);
+		put_word(sites[site].runs >> 32);
 		put_backtrace(site);
-		sites[site].cycles = 0;
+		sites[site].cycles = sites[site].runs = 0;
 	}
 	profiling = true;
 }

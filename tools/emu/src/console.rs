@@ -215,9 +215,10 @@ impl Console {
         let mut samples = Vec::new();
         while !answer.rest().is_empty() {
             let cycles = u64::from(answer.word()) | u64::from(answer.word()) << 32;
+            let runs = u64::from(answer.word()) | u64::from(answer.word()) << 32;
             let mut backtrace = locator.backtrace(&answer.backtrace());
             backtrace.retain(|it| !(it.inlined && it.is_plumbing()));
-            samples.push(Sample { backtrace, cycles });
+            samples.push(Sample { backtrace, cycles, runs });
         }
         samples
     }

@@ -11,4 +11,6 @@ pub struct Sample {
     pub backtrace: Vec<Location>,
     /// What it took in all.
     pub cycles: u64,
+    /// How many times it ran.
+    pub runs: u64,
 }

@@ -1,5 +1,8 @@
 //! `#[entry]`.
 
+use std::env;
+use std::path::PathBuf;
+
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 use syn::parse::Parser;
@@ -18,6 +21,7 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
         ReturnType::Default => quote!(#call; ::vblank::rt::finish(::core::result::Result::Ok(()))),
     };
     let marker = test::record(&quote!(::vblank::rt::test::Record::MARKER));
+    let tuning = watch_tuning();
     // The block keeps the function out of the game's reach, so that it runs once.
     Ok(quote! {
         #main
@@ -29,10 +33,21 @@ pub fn expand(options: TokenStream, main: &ItemFn) -> Result<TokenStream> {
                 #body
             }
             #marker
+            #tuning
             ::vblank::__host_stub!();
             ::vblank::rt::build::check_opt_level();
         };
     })
+}
+
+/// Makes cargo link the game again when the list of `vblank tune` changes, if there is one.
+fn watch_tuning() -> Option<TokenStream> {
+    let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR")?);
+    let list = package.ancestors().map(|it| it.join("vblank-tune.ld")).find(|it| it.is_file())?;
+    let list = list.to_str()?;
+    Some(quote!(
+        const _: &[u8] = ::core::include_bytes!(#list);
+    ))
 }
 
 /// Turns `stack = BYTES` into the symbol that `linker.ld` reads.

@@ -192,6 +192,7 @@ fn with_the_tool_and_the_sdk_from_their_archives_it_builds_a_rom_that_plays() {
     let fox = sizes.lines().find_map(|line| line.strip_suffix("assets/fox.png"));
     assert!((512..=544).contains(&fox.unwrap().trim().parse().unwrap()), "{sizes}");
     assert!(!sizes.contains("is in IWRAM and calls"), "{sizes}");
+    check_tuning(&game, &rom);
 }
 
 fn check_what_an_edit_builds_again(game: &Game) {
@@ -217,4 +218,29 @@ fn check_that_the_fox_walks(gba: &mut Console) {
     gba.hold(Key::RIGHT);
     let after = column(gba);
     assert!((25..40).contains(&(after - before)), "it went from {before} to {after}");
+}
+
+fn check_tuning(game: &Game, rom: &Path) {
+    let play = |path: &Path| {
+        let mut gba = Rom::open(path).unwrap().boot().unwrap();
+        gba.hold(Key::RIGHT);
+        gba.run(60);
+        (gba.run(30).mean_busy(), gba.picture())
+    };
+    let (before, picture) = play(rom);
+    let said = game.shell("vblank tune --keys 0:right --frames 90").passes();
+    let (after, tuned_picture) = play(rom);
+    tuned_picture.assert_matches(&picture);
+    assert!(after < before * 19 / 20 && !said.contains("stale"), "{said}");
+    let words = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert_has(&words, &format!("Mean {before} {after} "));
+
+    // Cargo alone follows the list, and a line that matches nothing does no harm.
+    let path = game.folder.join("vblank-tune.ld");
+    let stale = "\n  *packed_game-*.o(.text._ZN4gone17h*) /* gone */\n}\n";
+    fs::write(&path, fs::read_to_string(&path).unwrap().replace("\n}\n", stale)).unwrap();
+    assert_has(&game.shell("cargo build --release").passes(), "Compiling packed-game");
+    let elf = game.folder.join("target/thumbv4t-none-eabi/release/packed-game");
+    assert_eq!(play(&elf).0, after);
+    assert_has(&game.shell("vblank build").passes(), "or do not fit: gone");
 }

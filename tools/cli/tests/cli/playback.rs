@@ -96,12 +96,17 @@ fn a_profile_finds_the_hot_function_and_the_worst_frame() {
     let hottest: Vec<_> = rows.nth(1).unwrap().split_whitespace().collect();
     assert_eq!(hottest[2..], ["IWRAM", "scenarios::harness::four_cycles_each"]);
     assert!((7990..8060).contains(&hottest[0].parse::<u32>().unwrap()), "{report}");
-    assert_has(&report, "ROM    scenarios::harness::caller_in_rom\n");
     assert_has(&report, "four_cycles_each at ");
-    let mut callers = report.lines().skip_while(|line| !line.contains("all that it calls"));
-    let caller = callers.find(|line| line.ends_with("caller_in_rom")).unwrap();
-    let cycles: u32 = caller.split_whitespace().next().unwrap().parse().unwrap();
-    assert!((8000..8300).contains(&cycles), "{report}");
+    let cycles_of = |name: &str| {
+        let row = report.lines().find(|line| line.ends_with(name)).unwrap();
+        row.split_whitespace().next().unwrap().parse::<u32>().unwrap()
+    };
+    assert!((8000..8500).contains(&cycles_of("The game")), "{report}");
+    assert!((100..1200).contains(&cycles_of("  vblank")), "{report}");
+    // `caller_in_rom` does nothing but call the hot function.
+    let callers = report.split("all that it calls").nth(1).unwrap().split("\n\n").next().unwrap();
+    assert!(callers.contains("four_cycles_each") && !callers.contains("caller_in_rom"), "{report}");
+    assert!(!report.contains("branch to"), "{report}");
 
     let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_has(&read("a.svg"), "<title>scenarios::harness::four_cycles_each [IWRAM] (7");

@@ -108,7 +108,16 @@ impl Program {
 
     /// Whether `function` belongs in IWRAM, and is in ROM for want of room.
     pub fn is_spilled(&self, function: &Function) -> bool {
-        let [start, end] = ["__spilled_start", "__spilled_end"].map(|name| self.landmark(name));
+        self.lies_between(function, ["__spilled_start", "__spilled_end"])
+    }
+
+    /// Whether the list of `vblank tune` has put `function` in IWRAM.
+    pub fn is_tuned(&self, function: &Function) -> bool {
+        self.lies_between(function, ["__tuned_start", "__tuned_end"])
+    }
+
+    fn lies_between(&self, function: &Function, landmarks: [&str; 2]) -> bool {
+        let [start, end] = landmarks.map(|name| self.landmark(name));
         (start..end).contains(&Some(function.address)) && !function.is_thunk()
     }
 

@@ -1,5 +1,7 @@
 //! `vblank profile`.
 
+mod owner;
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -9,12 +11,22 @@ use anyhow::Result;
 use inferno::flamegraph;
 use vblank_emu::{Frame, Frames, Location, Sample};
 
+use self::owner::{Owner, Owners};
 use crate::files;
-use crate::playback::{self, Playback};
+use crate::playback::{self, Game, Playback};
 
 /// Counts the cycles of every function, line and frame of a ROM, with no window.
 #[derive(clap::Args)]
 pub struct Args {
+    #[command(flatten)]
+    game: Game,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
     #[command(flatten)]
     playback: playback::Args,
     /// The first frame that counts.
@@ -22,7 +34,7 @@ pub struct Args {
     from: u32,
     /// How many functions and lines to list.
     #[arg(long, value_name = "N", default_value_t = 15)]
-    top: usize,
+    pub top: usize,
     /// Writes a flame graph, for a browser.
     #[arg(long, value_name = "FILE.svg")]
     flame: Option<PathBuf>,
@@ -31,25 +43,37 @@ pub struct Args {
     csv: Option<PathBuf>,
 }
 
-pub fn run(Args { playback, from, top, flame, csv }: Args) -> Result<ExitCode> {
-    let (mut playback, mut console) = Playback::start(playback, from)?;
-    console.start_profile();
-    let frames = (from..playback.frames).map(|_| playback.step(&mut console));
-    let frames: Frames = frames.collect::<Result<_>>()?;
-    let samples = console.take_profile();
-    let profile = Profile { frames, samples };
+impl Options {
+    pub fn measure(&self, game: &Game) -> Result<Profile> {
+        let (mut playback, mut console) = Playback::start(game, &self.playback, self.from)?;
+        console.start_profile();
+        let frames = (self.from..playback.frames).map(|_| playback.step(&mut console));
+        let frames: Frames = frames.collect::<Result<_>>()?;
+        Ok(Profile { frames, samples: console.take_profile(), peak_stack: playback.peak_stack })
+    }
 
-    if let Some(path) = flame {
-        files::write(&path, &profile.flame_graph()?)?;
+    pub fn write_files(&self, profile: &Profile) -> Result<()> {
+        if let Some(path) = &self.flame {
+            files::write(path, &profile.flame_graph()?)?;
+        }
+        if let Some(path) = &self.csv {
+            files::write(path, profile.csv().as_bytes())?;
+        }
+        Ok(())
     }
-    if let Some(path) = csv {
-        files::write(&path, profile.csv().as_bytes())?;
-    }
+}
+
+pub fn run(Args { game, options }: Args) -> Result<ExitCode> {
+    let profile = options.measure(&game)?;
+    options.write_files(&profile)?;
+    let top = options.top;
+    let owners = Owners::new(&profile.samples);
     let report = [
         profile.summary(),
         profile.load(),
+        profile.shares(&owners),
         profile.functions(top),
-        profile.callers(top),
+        profile.callers(&owners, top),
         profile.lines(top),
     ];
     print!("{}", report.join("\n"));
@@ -78,14 +102,28 @@ fn name(location: &Location) -> String {
     }
 }
 
+fn is_thunk(location: &Location) -> bool {
+    location.function.starts_with("branch to ")
+}
+
+/// Thunks and inlined closures are parts of their callers. As a caller, the BIOS only starts
+/// interrupts.
+fn has_a_row(depth: usize, location: &Location) -> bool {
+    let without_generics = location.function.split('<').next().unwrap_or_default();
+    let is_closure = location.inlined && without_generics.ends_with('}');
+    !is_thunk(location) && !is_closure && (depth == 0 || memory(location) != "BIOS")
+}
+
 fn percent(cycles: u32) -> f64 {
     100.0 * f64::from(cycles) / f64::from(Frame::CYCLES)
 }
 
 /// At least one frame, and the processor's cycles in them.
-struct Profile {
-    frames: Frames,
-    samples: Vec<Sample>,
+pub struct Profile {
+    pub frames: Frames,
+    pub samples: Vec<Sample>,
+    /// Since boot, and not only in `frames`.
+    pub peak_stack: u32,
 }
 
 /// Cycles by memory and name.
@@ -128,10 +166,23 @@ impl Profile {
         self.frames.iter().map(|frame| u64::from(frame.dma)).sum()
     }
 
+    fn shares(&self, owners: &Owners) -> String {
+        let mut totals = Totals::from([(("", "DMA".into()), self.dma())]);
+        for sample in &self.samples {
+            let name = match owners.of_sample(sample) {
+                Owner::Game => "The game",
+                Owner::Sdk => "vblank",
+            };
+            *totals.entry(("", name.into())).or_default() += sample.cycles;
+        }
+        self.table("Whose code, with the libraries that it calls", totals, usize::MAX)
+    }
+
     fn functions(&self, top: usize) -> String {
         let mut totals = Totals::from([(("", "DMA".into()), self.dma())]);
         for Sample { backtrace, cycles, .. } in &self.samples {
-            if let Some(function) = backtrace.iter().find(|location| !location.inlined) {
+            // The step between ROM and RAM is part of the call.
+            if let Some(function) = backtrace.iter().find(|it| !it.inlined && !is_thunk(it)) {
                 *totals.entry((memory(function), function.function.to_string())).or_default() +=
                     cycles;
             }
@@ -140,12 +191,31 @@ impl Profile {
     }
 
     /// Link-time optimisation inlines most of a game into `main`, and this takes it apart again.
-    fn callers(&self, top: usize) -> String {
+    ///
+    /// A wrapper, which spends nearly all of its cycles in one other function, would only repeat
+    /// that one's row. But the game's own call into the SDK tells which part of the game it is.
+    fn callers(&self, owners: &Owners, top: usize) -> String {
+        const WRAPPER_PERCENT: u64 = 95;
         let mut totals = Totals::new();
+        let mut calls = BTreeMap::<_, u64>::new();
         for Sample { backtrace, cycles, .. } in &self.samples {
-            // A set, so that recursion counts once.
-            let callers: BTreeSet<_> = backtrace.iter().map(|it| (memory(it), name(it))).collect();
-            callers.into_iter().for_each(|caller| *totals.entry(caller).or_default() += cycles);
+            let row = |place| ((memory(place), name(place)), owners.of(place));
+            let shown = backtrace.iter().enumerate().filter(|&(depth, it)| has_a_row(depth, it));
+            let chain: Vec<_> = shown.map(|(_, place)| row(place)).collect();
+            // Sets, so that recursion counts once.
+            for caller in BTreeSet::from_iter(chain.iter().map(|(row, _)| row)) {
+                *totals.entry(caller.clone()).or_default() += cycles;
+            }
+            for [(callee, inner), (caller, outer)] in BTreeSet::from_iter(chain.array_windows()) {
+                if callee != caller && (*outer, *inner) != (Some(Owner::Game), Some(Owner::Sdk)) {
+                    *calls.entry((caller.clone(), callee.clone())).or_default() += cycles;
+                }
+            }
+        }
+        for ((caller, _), cycles) in calls {
+            if totals.get(&caller).is_some_and(|all| 100 * cycles >= WRAPPER_PERCENT * all) {
+                totals.remove(&caller);
+            }
         }
         self.table("Function, with all that it calls", totals, top)
     }
