@@ -40,6 +40,7 @@ pages! {
     math = "docs/math.md",
     events = "docs/events.md",
     rooms = "docs/rooms.md",
+    collision = "docs/collision.md",
     maps = "docs/maps.md",
     worlds = "docs/worlds.md",
     saves = "docs/saves.md",

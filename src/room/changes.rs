@@ -39,8 +39,13 @@ pub(super) struct Change {
 const _: () = assert!(size_of::<Change>() == 12, "the assembly multiplies a link by this");
 
 impl Change {
+    #[inline(always)]
     pub fn number(&self) -> u32 {
         self.key.get() >> LAYER_BITS
+    }
+
+    pub fn layer(&self) -> usize {
+        self.key.get() as usize % MAX_LAYERS
     }
 
     fn copy_from(&self, other: &Self) {
@@ -85,7 +90,8 @@ impl Changes {
 
     #[inline(always)]
     fn follow(&self, link: &Link) -> Option<&Change> {
-        self.list.get(usize::from(link.get()).wrapping_sub(1))
+        let index = (link.get() as usize).wrapping_sub(1);
+        if index < CAPACITY { Some(&self.list[index]) } else { None }
     }
 
     /// The link that leads to the change with `key`, or else the end of its chain.
@@ -106,6 +112,19 @@ impl Changes {
     #[inline(never)]
     pub fn get(&self, key: u32) -> Option<&Change> {
         self.follow(self.link_to(key))
+    }
+
+    /// The first of [`of_cell`](Self::of_cell), in a form that ARM code can inline.
+    #[inline(always)]
+    pub fn any_of_cell(&self, number: u32) -> Option<&Change> {
+        let mut link = self.bucket(number);
+        while let Some(change) = self.follow(link) {
+            if change.number() == number {
+                return Some(change);
+            }
+            link = &change.next;
+        }
+        None
     }
 
     /// The changes to the layers of one cell.

@@ -3,6 +3,7 @@
 use super::object::{find_object, same_text};
 use super::paint::Entries;
 use super::reach::{StartWatch, Watch};
+use super::shapes;
 use super::{Metatile, Metatiles, Object, Properties, Terrain, TileAnimation};
 use crate::math::{Fixed, Rect, Vec2, vec2};
 use crate::video::sprite::SpriteSheet;
@@ -130,6 +131,8 @@ pub struct RoomData {
     pub(super) terrain: &'static [Option<&'static Terrain>],
     /// The [`Code`](super::ground::Code) of each cell, or nothing.
     pub(super) codes: &'static [u8],
+    /// Carried by a room whose terrain has masks, so that no other game links it.
+    pub(super) shapes: Option<shapes::Reach>,
     /// A bit for each layer whose own cells have terrain.
     pub(super) terrain_layers: u8,
     pub(super) animations: &'static [TileAnimation],
@@ -236,6 +239,7 @@ impl RoomData {
             watch: None,
             terrain: &[],
             codes: &[],
+            shapes: None,
             terrain_layers,
             animations: &[],
             names: &[],
@@ -270,7 +274,7 @@ impl RoomData {
     /// The same with each metatile's terrain, by index. Those past the end have none.
     #[must_use]
     pub const fn with_terrain(self, terrain: &'static [Option<&'static Terrain>]) -> Self {
-        Self { terrain, codes: &[], ..self }
+        Self { terrain, codes: &[], shapes: None, ..self }
     }
 
     /// For `include_room!`: what the terrain of each cell's layers comes to.
@@ -280,6 +284,14 @@ impl RoomData {
         let cells = self.layers[0].cells.len();
         assert!(codes.is_empty() || codes.len() == cells, "give a code for each cell");
         Self { codes, ..self }
+    }
+
+    /// For `include_room!`: some of its terrain has masks. It must have codes.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_masks(self) -> Self {
+        assert!(!self.codes.is_empty(), "give the codes first");
+        Self { shapes: Some(shapes::reach), ..self }
     }
 
     /// The same with tiles that [`Room::animate`](super::Room::animate) changes.
@@ -325,6 +337,7 @@ impl RoomData {
     }
 
     /// The width and height of one cell, in pixels.
+    #[inline(always)]
     #[must_use]
     pub const fn cell_size(&self) -> Vec2<i32> {
         vec2(8 * self.metatiles.sides.x.tiles(), 8 * self.metatiles.sides.y.tiles())

@@ -15,6 +15,10 @@ pub enum CellError {
     TooManyChanges,
     /// The metatile is flipped, and the room is affine.
     AffineFlip,
+    /// A [`KeptCells`](super::KeptCells) is full.
+    TooManyKept,
+    /// A kept cell names a layer, a place or a metatile that the room does not have.
+    NotInRoom,
 }
 
 impl fmt::Display for CellError {
@@ -25,6 +29,10 @@ impl fmt::Display for CellError {
                 write!(f, "{CAPACITY} cells have changed: put some back, or drop a room with some")
             }
             Self::AffineFlip => VideoError::AffineFlip.fmt(f),
+            Self::TooManyKept => f.write_str("the KeptCells is full: make it larger, or forget a room"),
+            Self::NotInRoom => f.write_str(
+                "a kept cell is not of this room: check its number, or forget it if the map has changed",
+            ),
         }
     }
 }

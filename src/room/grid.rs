@@ -6,7 +6,7 @@ use super::changes::{self, Changes};
 use super::ground::{Code, Ground};
 use super::metatile::{BANK, FLIP_X, FLIP_Y};
 use super::{CellError, Collision, Metatile, RoomData, Terrain};
-use crate::math::Vec2;
+use crate::math::{Vec2, vec2};
 
 /// Each grid has this many numbers for its cells. A cartridge holds no more.
 const CELL_NUMBERS: u32 = 1 << 24;
@@ -36,9 +36,11 @@ fn code_of(terrain: impl Iterator<Item = &'static Terrain>) -> Code {
     let mut code = Code::NOTHING;
     for terrain in terrain {
         match terrain.collision {
-            None => code = Code::OPEN,
-            Some(Collision::Open) => return Code::OPEN,
-            Some(Collision::OneWay) => return Code::ONE_WAY,
+            None => code = code.max(Code::OPEN),
+            Some(Collision::Open) => return code.max(Code::OPEN),
+            // A shape adds to what is behind it.
+            Some(_) if !terrain.mask.is_empty() => code = Code::SHAPED,
+            Some(Collision::OneWay) => return code.max(Code::ONE_WAY),
             Some(Collision::Solid) => return Code::SOLID,
         }
     }
@@ -109,16 +111,47 @@ impl Grid {
         Some(self.change(layer, index).unwrap_or_else(|| self.original(layer, index)))
     }
 
-    /// The terrain that one layer has in the cell at `index`.
+    /// What the room's data has in `cell`, unless it is outside the room.
+    pub fn in_rom(&self, layer: usize, cell: Vec2<i32>) -> Option<Metatile> {
+        Some(self.original(layer, self.index(cell)?))
+    }
+
+    /// The layer, the place and the metatile of each cell that differs from the room's data.
+    pub fn changes(&self) -> impl Iterator<Item = (usize, Vec2<i32>, Metatile)> {
+        let all = self.ground.changes.map_or(&[][..], Changes::all);
+        all.iter().filter(|change| self.numbers().contains(&change.number())).map(|change| {
+            let (index, width) = ((change.number() - self.ground.first) as i32, self.ground.width);
+            (change.layer(), vec2(index % width, index / width), change.metatile.get())
+        })
+    }
+
+    /// The metatile of one layer in the cell at `index`, if it has terrain there, and that terrain.
     #[inline(always)]
-    pub fn terrain(&self, layer: usize, index: u32) -> Option<&'static Terrain> {
-        let data = self.data;
+    pub fn placed_terrain(&self, layer: usize, index: u32) -> Option<(Metatile, &'static Terrain)> {
         let metatile = match self.change(layer, index) {
             Some(metatile) => metatile,
             None if has_bit(self.own_terrain, layer) => self.original(layer, index),
             None => return None,
         };
-        *data.terrain.get(data.metatiles.index(metatile))?
+        let (all, kind) = (self.data.terrain, self.data.metatiles.index(metatile));
+        if kind < all.len()
+            && let Some(terrain) = all[kind]
+        {
+            Some((metatile, terrain))
+        } else {
+            None
+        }
+    }
+
+    /// The terrain that one layer has in the cell at `index`.
+    #[inline(always)]
+    pub fn terrain(&self, layer: usize, index: u32) -> Option<&'static Terrain> {
+        Some(self.placed_terrain(layer, index)?.1)
+    }
+
+    #[inline(always)]
+    pub fn layer_count(&self) -> usize {
+        self.layer_count as usize
     }
 
     /// The layers that may have terrain.

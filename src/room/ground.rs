@@ -6,10 +6,10 @@
 
 use super::RoomData;
 use super::changes::Changes;
-use super::sweep::{Body, Stops};
+use super::sweep::{Body, Stops, X};
 use crate::math::{Rect, Vec2, vec2};
 
-/// What the layers of a cell come to. Each stops at least what those before it do.
+/// What the layers of a cell come to. Of whole cells, each stops what those before it do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(transparent)]
 pub(super) struct Code(pub u8);
@@ -20,6 +20,8 @@ impl Code {
     pub const OPEN: Self = Self(1);
     pub const ONE_WAY: Self = Self(2);
     pub const SOLID: Self = Self(3);
+    /// Masks decide, pixel by pixel.
+    pub const SHAPED: Self = Self(4);
 }
 
 /// The longest move along each axis that [`Ground::sweep`] takes, in 256ths of a pixel: one tile,
@@ -52,7 +54,7 @@ impl Found {
 }
 
 /// What the quick routines need of a room, copied out of ROM, which is slow to read.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub(super) struct Ground {
     /// In 256ths of a pixel. It is 0 for a room with no codes, so that nothing is inside.
@@ -66,6 +68,8 @@ pub(super) struct Ground {
     pub changes: Option<&'static Changes>,
     /// The number of the first cell in `changes`.
     pub first: u32,
+    /// The extent, or 0 for a room with masks, which the sweep knows nothing of.
+    swept_extent: Vec2<i32>,
 }
 
 #[cfg(target_os = "none")]
@@ -82,6 +86,7 @@ mod console {
     core::arch::global_asm!(
         include_str!("ground.s"),
         reciprocal = const offset_of!(Ground, reciprocal),
+        swept_extent = const offset_of!(Ground, swept_extent),
         codes = const offset_of!(Ground, codes),
         changes = const offset_of!(Ground, changes),
         width = const offset_of!(Ground, width),
@@ -159,8 +164,10 @@ impl Ground {
     #[inline(always)]
     pub fn new(data: &'static RoomData, first: u32) -> Self {
         let tiles = if data.codes.is_empty() { vec2(0, 0) } else { data.size_in_tiles };
+        let extent = vec2(tiles.x << TILE_SHIFT, tiles.y << TILE_SHIFT);
         Self {
-            extent: vec2(tiles.x << TILE_SHIFT, tiles.y << TILE_SHIFT),
+            extent,
+            swept_extent: if data.shapes.is_some() { vec2(0, 0) } else { extent },
             reciprocal: data.metatiles.reciprocal,
             codes: data.codes.as_ptr().cast(),
             changes: None,
@@ -179,19 +186,40 @@ impl Ground {
         if self.extent.x == 0 {
             return None;
         }
-        match self.changes.and_then(|changes| changes.of_cell(self.first + index).next()) {
-            Some(change) => Some(change.code.get()),
-            // SAFETY: a room that has codes has one for each cell.
-            None => Some(unsafe { *self.codes.add(index as usize) }),
+        if let Some(changes) = self.changes
+            && let Some(change) = changes.any_of_cell(self.first + index)
+        {
+            return Some(change.code.get());
         }
+        // SAFETY: a room that has codes has one for each cell.
+        Some(unsafe { *self.codes.add(index as usize) })
     }
 
     /// Moves `body` across and then down, among whole cells. It declines, and changes nothing, if
-    /// the move is longer than [`STEP`] or not wholly inside the room.
+    /// the move is longer than [`STEP`] or not wholly inside the room, or the room has masks.
     #[inline(always)]
     pub fn sweep(&self, body: &mut Body, [dx, dy]: [i32; 2]) -> Option<Stops> {
         let bits = console::sweep(self, body, dx, dy);
         (bits >= 0).then_some(Stops(bits as u32))
+    }
+
+    /// [`sweep`](Self::sweep) for a caller that knows there to be no mask near.
+    #[inline(always)]
+    pub fn sweep_whole_cells(&self, body: &mut Body, distance: [i32; 2]) -> Option<Stops> {
+        Self { swept_extent: self.extent, ..*self }.sweep(body, distance)
+    }
+
+    /// That of a room with codes.
+    #[inline(always)]
+    pub fn size_in_pixels(&self) -> [i32; 2] {
+        [self.extent.x >> 8, self.extent.y >> 8]
+    }
+
+    /// The cell that holds a `pixel` of the room along `axis`. Only ARM code multiplies so quickly.
+    #[inline(always)]
+    pub fn cell_of(&self, axis: usize, pixel: i32) -> i32 {
+        let reciprocal = if axis == X { self.reciprocal.x } else { self.reciprocal.y };
+        ((pixel as u32 as u64 * reciprocal as u64) >> 32) as i32
     }
 
     /// The first cell under `pixels`, row after row, with a code of `least` or more. It declines

@@ -64,7 +64,8 @@
 __vblank_ground_sweep:
     push    {{r1, r4-r11, lr}}
     ldm     r1, {{r4-r7}}
-    ldm     r0, {{r8, r9}}
+    add     r8, r0, #{swept_extent}
+    ldm     r8, {{r8, r9}}
     subs    r6, r6, #1
     movlt   r6, #0
     subs    r7, r7, #1

@@ -4,11 +4,12 @@
 //! that it cannot go around a cell that is in its way.
 
 use super::grid::Grid;
-use super::ground::{Code, STEP, TILE_SHIFT};
+use super::ground::{Code, Found, STEP, TILE_SHIFT};
 use super::metatile::Side;
 use crate::math::{Fixed, Rect, Vec2, vec2};
 
-/// Where [`Room::move_box`](super::Room::move_box) left a box, and what stopped it.
+/// Where [`Room::move_box`](super::Room::move_box) or [`move_with`](super::Room::move_with) left a
+/// box, and what stopped it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Moved {
@@ -22,6 +23,12 @@ pub struct Moved {
     pub ceiling: bool,
     /// It was stopped on its way down.
     pub floor: bool,
+    /// The index of an [`Obstacle`](super::Obstacle) that it ran into, or that pushed it.
+    pub hit: Option<usize>,
+    /// In a side view, the index of the obstacle that is its floor.
+    pub standing_on: Option<usize>,
+    /// A solid obstacle pushed it against something else, and now overlaps it.
+    pub crushed: bool,
 }
 
 impl Moved {
@@ -33,6 +40,9 @@ impl Moved {
             right: stops.has(Stops::RIGHT),
             ceiling: stops.has(Stops::CEILING),
             floor: stops.has(Stops::FLOOR),
+            hit: None,
+            standing_on: None,
+            crushed: false,
         }
     }
 }
@@ -61,13 +71,22 @@ impl Body {
     /// The last place that it covers. A box with no width or height is still somewhere.
     #[inline(always)]
     pub fn last(&self, axis: usize) -> i32 {
-        self.start[axis].saturating_add(self.len[axis].max(1) - 1)
+        let len = self.len[axis];
+        self.start[axis].saturating_add(if len > 0 { len - 1 } else { 0 })
     }
 
     /// The edge that leads a move of `distance`.
     #[inline(always)]
     pub fn edge(&self, axis: usize, distance: i32) -> i32 {
         if distance > 0 { self.last(axis) } else { self.start[axis] }
+    }
+
+    /// The pixels that it covers, and `margin` more on each side.
+    #[inline(always)]
+    pub fn pixels(&self, margin: i32) -> Rect<i32> {
+        let (x, y) = ((self.start[X] >> 8) - margin, (self.start[Y] >> 8) - margin);
+        let (right, bottom) = ((self.last(X) >> 8) + margin, (self.last(Y) >> 8) + margin);
+        Rect::new(x, y, right + 1 - x, bottom + 1 - y)
     }
 
     #[inline(always)]
@@ -155,8 +174,12 @@ impl Grid {
     }
 
     /// How much of `distance` along `axis` the cells let `body` go.
-    #[inline(never)]
+    #[inline(always)]
     pub fn reach(&self, body: &Body, axis: usize, distance: i32) -> i32 {
+        self.data.shapes.unwrap_or(Self::reach_among_whole_cells)(self, body, axis, distance)
+    }
+
+    fn reach_among_whole_cells(&self, body: &Body, axis: usize, distance: i32) -> i32 {
         let (side, lines) = self.axis(axis);
         let edge = body.edge(axis, distance);
         // Only the lines inside the room matter.
@@ -244,6 +267,12 @@ impl Grid {
 
     #[inline(never)]
     fn step(&self, body: &mut Body, distance: [i32; 2]) -> Stops {
+        if self.data.shapes.is_some()
+            && self.ground.find(body.pixels((STEP >> 8) + 1), Code::SHAPED) == Found::NONE
+            && let Some(stops) = self.ground.sweep_whole_cells(body, distance)
+        {
+            return stops;
+        }
         let mut stops = Stops::default();
         for axis in [X, Y].into_iter().filter(|&axis| distance[axis] != 0) {
             let reach = self.reach(body, axis, distance[axis]);

@@ -31,6 +31,8 @@ pub struct Terrain {
     pub kind: &'static str,
     /// Its properties.
     pub properties: Properties,
+    /// The pixels that collide, as shapes.rs reads them, or nothing if all do.
+    pub(super) mask: &'static [u32],
 }
 
 impl Terrain {
@@ -41,7 +43,14 @@ impl Terrain {
         kind: &'static str,
         properties: Properties,
     ) -> Self {
-        Self { collision, kind, properties }
+        Self { collision, kind, properties, mask: &[] }
+    }
+
+    /// For `include_room!`: only these pixels of the cell collide.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn with_mask(self, mask: &'static [u32]) -> Self {
+        Self { mask, ..self }
     }
 }
 
@@ -58,6 +67,17 @@ pub struct Touch {
 }
 
 impl Grid {
+    #[inline(always)]
+    pub fn collision_at(&self, pixel: Vec2<i32>) -> Collision {
+        let cell = self.data.cell_at(pixel);
+        match self.code(cell) {
+            Code::SHAPED => self.collision_in_shapes(cell, pixel),
+            Code::SOLID => Collision::Solid,
+            Code::ONE_WAY => Collision::OneWay,
+            _ => Collision::Open,
+        }
+    }
+
     /// The terrain of the first layer behind `layer` that has some in `cell`, which is in the room.
     #[inline(always)]
     fn touch_behind(&self, cell: Vec2<i32>, layer: usize) -> Option<Touch> {
@@ -118,15 +138,11 @@ impl Grid {
 }
 
 impl Room {
-    /// How the cell at `pixel` stops a box: as the frontmost layer says that says anything. Outside
-    /// the room is open.
+    /// How `pixel` stops a box: as the frontmost layer says that says anything, or whose shape
+    /// covers it. Outside the room is open.
     #[must_use]
     pub fn collision_at(&self, pixel: Vec2<i32>) -> Collision {
-        match self.grid.code(self.data().cell_at(pixel)) {
-            Code::SOLID => Collision::Solid,
-            Code::ONE_WAY => Collision::OneWay,
-            _ => Collision::Open,
-        }
+        self.grid.collision_at(pixel)
     }
 
     /// The frontmost kind of terrain at `pixel`, or "" if there is none.
@@ -163,7 +179,7 @@ impl Room {
     /// axis. No speed takes it through a wall.
     ///
     /// Cells that it overlaps already do not stop it: to drop through a one-way platform, start it
-    /// a little lower.
+    /// a little lower. A slope stops it as a staircase would: see [`move_with`](Self::move_with).
     #[inline(always)]
     #[must_use]
     pub fn move_box(&self, body: Rect<Fixed>, distance: Vec2<Fixed>) -> Moved {

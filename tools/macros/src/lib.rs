@@ -94,6 +94,7 @@ pub fn include_background(input: TokenStream) -> TokenStream {
 /// | `merge = "Group"`, `merge = "A+B"`, `merge = ["Group", "A+B"]` | Makes one layer of each of these groups or lists of layers |
 /// | `whole` | Keeps all of it in VRAM, so that raster effects can scroll it freely |
 /// | `images` | Makes backgrounds of its image layers |
+/// | `shapes` | Makes only the collision shapes of its tiles block, for slopes and parts of cells |
 /// | `sprites` | Keeps the pictures of its tile objects, for `room::ObjectSprites` |
 /// | `project = "file"` | Takes classes from this Tiled project instead of the nearest |
 #[proc_macro]

@@ -11,7 +11,7 @@ use super::join::{self, Composed};
 use super::map::Map;
 use super::merge::Merges;
 use super::stamp::{Cutter, Images};
-use super::{Layer, Level, Options, Room, Settings, Value, bake, objects, plan, table};
+use super::{Layer, Level, Options, Room, Settings, Value, bake, mask, objects, plan, table};
 use crate::{Error, Files, Result, background};
 
 /// The maps that make one room.
@@ -53,7 +53,11 @@ pub fn compile(
 ) -> Result<Vec<Level>> {
     let options = &settings.options;
     let cell_size = drafts[0].first().cell_size;
-    let mut stock = Stock::new(cell_size);
+    if settings.shapes && cell_size.iter().any(|&side| side > mask::MAX_SIDE) {
+        let problem = format!("has cells of over {} pixels a side, for `shapes`", mask::MAX_SIDE);
+        return Err(Error::new(path, problem).advice("use smaller cells, or remove `shapes`"));
+    }
+    let mut stock = Stock::new(cell_size, settings.shapes);
     let mut images = Images::default();
     let mut rooms = Vec::new();
     let mut map_bytes = Vec::new();
@@ -101,7 +105,7 @@ pub fn compile(
         let room = Room {
             metatiles: table.iter().flat_map(|(entries, _)| entries).copied().collect(),
             terrain_of: table.iter().map(|&(_, terrain)| terrain as usize).collect(),
-            terrains: terrains.all.values.clone(),
+            terrains: terrains.plain(),
             palette: baked.palette.clone(),
             tiles: baked.sets[0].tiles.words(),
             animations: baked.animations.clone(),
@@ -120,6 +124,7 @@ pub fn compile(
             details: found.details,
             sheets: found.sheets,
             tileset: 0,
+            masks: terrains.masks(),
             scene,
         });
     }

@@ -65,9 +65,9 @@ pub struct Stock {
 }
 
 impl Stock {
-    pub fn new([width, height]: [usize; 2]) -> Self {
+    pub fn new([width, height]: [usize; 2], has_shapes: bool) -> Self {
         Self {
-            terrains: Terrains::new(),
+            terrains: Terrains::new(has_shapes),
             patches: Interner::new(Patch { pictures: vec![[CLEAR; 64]], durations: Vec::new() }),
             places: vec![String::new()],
             metatiles: Interner::new((vec![(0, false, false); width * height / 64], 0)),
@@ -233,12 +233,7 @@ impl<'a> Composer<'a> {
     /// The cells of a layer, and whether any has terrain.
     pub fn layer(&mut self, plan: &Plan) -> Result<(Vec<u16>, bool)> {
         let stacks = self.stack_up(plan)?;
-        let terrain = self.stock.terrains.of_layers(
-            self.cutter.files,
-            self.cutter.path,
-            self.map,
-            &plan.sources,
-        );
+        let terrain = self.stock.terrains.of_layers(&mut self.cutter, &plan.sources)?;
         let Map { size: [width, _], cell_size, .. } = *self.map;
         let mut cells = Vec::with_capacity(stacks.len());
         for (n, (&stack, &terrain)) in stacks.iter().zip(&terrain).enumerate() {
@@ -254,8 +249,7 @@ impl<'a> Composer<'a> {
     pub fn lone(&mut self, gid: u32, place: &str) -> Result<u16> {
         let stamp = self.stamp(gid, &|| place.into())?;
         let stack = self.stacks.number(Stack { stamp, ..Stack::default() });
-        let terrain =
-            self.stock.terrains.of_tile(self.cutter.files, self.cutter.path, self.map, gid, None);
+        let terrain = self.stock.terrains.of_tile(&mut self.cutter, gid, None)?.own;
         self.metatile(stack, terrain, &|_, _| place.into())
     }
 
@@ -276,6 +270,7 @@ impl<'a> Composer<'a> {
             let plain = self.stacks.number(Stack { stamp, ..Stack::default() });
             let mirror = |flip, at, side| if flip { side - 8 - at } else { at };
             let place = |x, y| place(mirror(flip_x, x, width), mirror(flip_y, y, height));
+            let terrain = self.stock.terrains.flipped(terrain, flip_x, flip_y);
             self.metatile(plain, terrain, &place)?
                 | u16::from(flip_x) << 14
                 | u16::from(flip_y) << 15

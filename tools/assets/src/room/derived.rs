@@ -1,6 +1,6 @@
 //! Tables that follow from a finished room, and spare the console from working them out.
 
-use super::{Collision, Layer, Room};
+use super::{Collision, Layer, Level, Room};
 
 const INDEX: u16 = (1 << 14) - 1;
 /// Ready-made entries double the ROM that cells take, so a room of more cells goes without.
@@ -11,23 +11,32 @@ const NOTHING: u8 = 0;
 const OPEN: u8 = 1;
 const ONE_WAY: u8 = 2;
 const SOLID: u8 = 3;
+const SHAPED: u8 = 4;
 
-impl Room {
+impl Level {
     /// A byte for each cell that says what the terrain of its layers comes to, or nothing if no
     /// metatile has terrain.
     #[doc(hidden)]
     pub fn terrain_codes(&self) -> Vec<u8> {
-        if self.terrain_of.iter().all(|&terrain| terrain == 0) {
+        let room = &self.room;
+        if room.terrain_of.iter().all(|&terrain| terrain == 0) {
             return Vec::new();
         }
-        let mut codes = vec![NOTHING; self.size[0] * self.size[1]];
-        for layer in self.layers.iter().filter(|layer| layer.has_terrain) {
+        let mut codes = vec![NOTHING; room.size[0] * room.size[1]];
+        for layer in room.layers.iter().filter(|layer| layer.has_terrain) {
             for (code, cell) in codes.iter_mut().zip(&layer.cells) {
-                let terrain = self.terrain_of[usize::from(cell & INDEX)];
+                let terrain = room.terrain_of[usize::from(cell & INDEX)];
                 if terrain != 0 {
-                    *code = match self.terrains[terrain].collision {
+                    *code = match room.terrains[terrain].collision {
                         None => OPEN.max(*code),
                         Some(Collision::Open) => OPEN,
+                        _ if !self.masks[terrain].is_empty() => {
+                            if *code == SOLID {
+                                SOLID
+                            } else {
+                                SHAPED
+                            }
+                        }
                         Some(Collision::OneWay) => ONE_WAY,
                         Some(Collision::Solid) => SOLID,
                     };
@@ -36,7 +45,9 @@ impl Room {
         }
         codes
     }
+}
 
+impl Room {
     /// The map entry of each cell of `layer`, two to a word, if it is drawn and its cells are 8×8.
     #[doc(hidden)]
     pub fn entries(&self, layer: &Layer) -> Option<Vec<u32>> {

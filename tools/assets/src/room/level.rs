@@ -20,6 +20,8 @@ pub struct Settings {
     pub project: Option<PathBuf>,
     /// Makes backgrounds of image layers.
     pub images: bool,
+    /// Makes only the pixels of a tile's collision shapes block, and not its whole cell.
+    pub shapes: bool,
     /// Makes sprites of tile objects.
     pub sprites: bool,
     /// Keeps the pictures of tile objects for [`Level::draw`], even without `sprites`.
@@ -43,6 +45,9 @@ pub struct Level {
     /// Levels of one world that have the same number have the same tiles, colours, metatiles,
     /// terrains, animations and names.
     pub tileset: usize,
+    /// For each of the room's terrains, the pixels of a cell that block, or nothing if all do:
+    /// each column and then each row, in whole words, with the first pixel in the lowest bit.
+    pub masks: Vec<Vec<u32>>,
     pub(super) scene: Scene,
 }
 

@@ -14,6 +14,7 @@ mod intern;
 mod join;
 mod level;
 mod map;
+mod mask;
 mod merge;
 mod objects;
 mod pictures;

@@ -29,12 +29,25 @@ pub struct View {
 
 impl View {
     #[inline]
-    pub fn pixel(&self, mut x: usize, mut y: usize) -> Pixel {
-        let ([mut width, mut height], [left, top, from_width, from_height]) =
-            (self.size, self.part);
+    pub fn pixel(&self, x: usize, y: usize) -> Pixel {
+        let [left, top, width, height] = self.part;
         if self.repeats {
-            return self.sheet.pixel(x % from_width, y % from_height);
+            return self.sheet.pixel(x % width, y % height);
         }
+        let [x, y] = self.own_place(x, y);
+        self.sheet.pixel(left + x, top + y)
+    }
+
+    /// The size of the tile, before it is flipped or scaled.
+    pub fn own_size(&self) -> [usize; 2] {
+        [self.part[2], self.part[3]]
+    }
+
+    /// The pixel of the tile that is drawn at `x`, `y`.
+    #[inline(always)]
+    pub fn own_place(&self, mut x: usize, mut y: usize) -> [usize; 2] {
+        let [mut width, mut height] = self.size;
+        let [_, _, from_width, from_height] = self.part;
         if self.flips & FLIP_X != 0 {
             x = width - 1 - x;
         }
@@ -48,7 +61,7 @@ impl View {
             (x, y) =
                 ((2 * x + 1) * from_width / (2 * width), (2 * y + 1) * from_height / (2 * height));
         }
-        self.sheet.pixel(left + x, top + y)
+        [x, y]
     }
 }
 

@@ -25,6 +25,9 @@ pub struct Args {
     /// Make backgrounds of a map's image layers
     #[arg(long)]
     images: bool,
+    /// Make only the collision shapes of a map's tiles block, not their whole cells
+    #[arg(long)]
+    shapes: bool,
     /// Make sprites of a map's tile objects
     #[arg(long)]
     sprites: bool,
@@ -40,7 +43,7 @@ pub struct Args {
 }
 
 fn settings(args: &super::Args) -> Settings {
-    let Args { merge, whole, images, sprites, project, with, apart } = &args.room;
+    let Args { merge, whole, images, shapes, sprites, project, with, apart } = &args.room;
     let mut settings = Settings::default();
     settings.options = Options {
         art: args.art.options(),
@@ -49,6 +52,7 @@ fn settings(args: &super::Args) -> Settings {
         merge: merge.clone(),
     };
     settings.images = *images;
+    settings.shapes = *shapes;
     settings.sprites = *sprites;
     settings.project.clone_from(project);
     settings.with.clone_from(with);

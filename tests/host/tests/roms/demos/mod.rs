@@ -10,6 +10,7 @@ mod mode7;
 mod room_loading;
 mod rotation;
 mod save_counter;
+mod slopes;
 mod water;
 
 use vblank_assets::Files;

@@ -8,6 +8,7 @@ mod limits;
 mod objects;
 mod pictures;
 mod refusals;
+mod shapes;
 mod worlds;
 
 use std::fs;

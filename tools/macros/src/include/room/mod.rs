@@ -24,6 +24,7 @@ fn settings(include: &mut Include) -> Result<(Settings, bool)> {
         merge: given.strings("merge")?,
     };
     settings.images = given.flag("images")?;
+    settings.shapes = given.flag("shapes")?;
     settings.sprites = given.flag("sprites")?;
     settings.project = given.path("project")?;
     Ok((settings, lz77))
@@ -42,7 +43,7 @@ pub fn room(include: &mut Include) -> Result<TokenStream> {
 }
 
 /// The constants that rooms on one tileset share.
-fn tileset(include: &mut Include, Level { room, .. }: &Level, lz77: bool) -> TokenStream {
+fn tileset(include: &mut Include, Level { room, masks, .. }: &Level, lz77: bool) -> TokenStream {
     let tiles = include.tiles(room.palette.depth, &room.tiles, lz77);
     let colors = include.colors(&room.palette.colors);
     // As words, which the loader reads two entries at a time.
@@ -50,7 +51,7 @@ fn tileset(include: &mut Include, Level { room, .. }: &Level, lz77: bool) -> Tok
     let entry_count = room.metatiles.len();
     let metatile_size = point(room.metatile_size.map(|side| side as i32));
     let animations: Vec<_> = room.animations.iter().map(|it| animation(include, it)).collect();
-    let terrain = terrain(room);
+    let terrain = terrain(include, room, masks);
     let names =
         room.names.iter().map(|(name, bits)| quote!((#name, room::Metatile::from_bits(#bits))));
     quote! {
@@ -78,8 +79,9 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
     let layers: Vec<_> = layers.collect();
     let flipped = room.layers.iter().flat_map(|layer| &layer.cells).any(|cell| cell >> 14 != 0)
         || room.metatiles.iter().any(|entry| entry >> 10 & 3 != 0);
-    let codes = include.slice(quote!(u8), 1, &room.terrain_codes());
     let objects = objects(level);
+    let codes = include.slice(quote!(u8), 1, &level.terrain_codes());
+    let shapes = level.masks.iter().any(|mask| !mask.is_empty()).then(|| quote!(.with_masks()));
     let sheets = level.sheets.iter().map(|sheet| super::art::sprite_sheet(include, sheet, lz77));
     let properties = properties(&room.properties);
     let backdrop = room.backdrop.map(|color| quote!(.with_backdrop(video::Color(#color))));
@@ -95,6 +97,7 @@ fn data(include: &mut Include, level: &Level, settings: &Settings, lz77: bool) -
         };
         data.with_terrain(TERRAIN)
             .with_codes(#codes)
+            #shapes
             .with_animations(ANIMATIONS)
             .with_names(NAMES)
             .with_objects(OBJECTS)
@@ -135,17 +138,19 @@ fn animation(include: &mut Include, Animation { first_tile, steps }: &Animation)
     quote!(room::TileAnimation::new(#first_tile, &[#(#steps),*]))
 }
 
-fn terrain(room: &Room) -> TokenStream {
+fn terrain(include: &mut Include, room: &Room, masks: &[Vec<u32>]) -> TokenStream {
     let count =
         room.terrain_of.iter().rposition(|&terrain| terrain != 0).map_or(0, |last| last + 1);
     if count == 0 {
         return quote!(&[]);
     }
-    let all = room.terrains[1..].iter().map(|Terrain { collision, kind, properties: own }| {
+    let all = room.terrains.iter().zip(masks).skip(1).map(|(terrain, mask)| {
+        let Terrain { collision, kind, properties: own } = terrain;
+        let mask = (!mask.is_empty()).then(|| include.words(mask)).into_iter();
         let collision = collision.map(|collision| format_ident!("{}", format!("{collision:?}")));
         let collision = option(collision.map(|name| quote!(room::Collision::#name)));
         let properties = properties(own);
-        quote!(room::Terrain::new(#collision, #kind, #properties))
+        quote!(room::Terrain::new(#collision, #kind, #properties) #(.with_mask(#mask))*)
     });
     let each = room.terrain_of[..count]
         .iter()
