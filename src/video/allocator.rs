@@ -81,6 +81,13 @@ impl Allocator {
         Ok(start)
     }
 
+    /// How much of `low..high` is in blocks.
+    pub fn used_between(&self, low: u32, high: u32) -> u32 {
+        let used =
+            |block: &Block| high.min(block.end.into()).saturating_sub(low.max(block.start.into()));
+        self.blocks.iter().take(self.count).map(used).sum()
+    }
+
     /// Adds `change` to the owners of the block at `start`, and returns how many it then has.
     pub fn add_owners(&mut self, start: u32, change: i32) -> u32 {
         // Places past `count` may hold stale copies, but a live block comes before any of them.

@@ -1,16 +1,27 @@
 //! Background tiles in VRAM.
 
+use core::cell::Cell;
+
 use super::allocator::Request;
 use super::queue::{self, Area, Load, QueueFull, STAGING_HALFWORDS};
 use super::vram::{self, SPRITES_START, UNIT, Vram};
 use super::{Depth, Display, TileData, VideoError};
-use crate::rt::Main;
+use crate::rt::{Main, MainOnly};
 
 /// The step between the places that a background's tiles can count from, in units of VRAM.
 const CHARBLOCK: u32 = 512;
 
 /// How many tiles a regular background can count.
 const REACH: u32 = 1024;
+
+/// The charblock from which a background reaches the upper half of its VRAM.
+const UPPER_HALF: u8 = 2;
+/// The cells of the screen, and a few more.
+const SCREEN_OF_TEXT: u32 = 640;
+
+/// Whether a text's background has been placed in the upper half. Large maps then keep out of it.
+#[crate::ewram(zeroed)]
+pub(super) static UPPER_HALF_IS_WANTED: MainOnly<Cell<bool>> = MainOnly::new(Cell::new(false));
 
 /// Tiles for backgrounds, in VRAM. Clones share them, and the last to be dropped frees them.
 ///
@@ -91,16 +102,27 @@ impl Tiles {
     /// [more](Self::take_in_reach) later.
     ///
     /// Art fills VRAM from the bottom, and would soon be all that a background there can reach. So
-    /// these go as high as they can, and their background counts from far below them.
+    /// these go at the top, and count from the middle, unless maps have filled that half.
     pub(super) fn with_room_to_grow(main: Main, count: u32) -> Result<Self, VideoError> {
-        if count > REACH {
-            return Err(VideoError::TooManyTiles { count, limit: REACH as u16 });
+        let room_from = |charblock: u32| vram::free_units(main, charblock * CHARBLOCK, REACH);
+        let room_above = room_from(UPPER_HALF.into());
+        if count <= REACH
+            && (room_above >= count + SCREEN_OF_TEXT
+                || room_above >= room_from(0).max(room_from(1)))
+            && let Ok(vram) = take_from(main, UPPER_HALF, count, true)
+        {
+            UPPER_HALF_IS_WANTED.get(main).set(true);
+            vram.fill(0);
+            return Ok(Self {
+                vram,
+                depth: Depth::Colors16,
+                charblock: UPPER_HALF,
+                from_top: true,
+            });
         }
-        let take =
-            |charblock| take_from(main, charblock, count, true).map(|vram| (vram, charblock));
-        let (vram, charblock) = take(2).or_else(|_| take(1)).or_else(|_| take(0))?;
-        vram.fill(0);
-        Ok(Self { vram, depth: Depth::Colors16, charblock, from_top: true })
+        let tiles = Self::reserve(main, Depth::Colors16, count as usize)?;
+        tiles.vram.fill(0);
+        Ok(tiles)
     }
 
     /// Finds room for `count` more tiles of 16 colours that a background of these can show, and

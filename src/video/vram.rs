@@ -29,6 +29,11 @@ pub(super) fn has_room(main: Main, len: u32, high: u32) -> bool {
     blocks(main).find(&Request { len, align: 1, low: 0, high, from_top: false }).is_ok()
 }
 
+/// How many of `len` units from `low` on are free.
+pub(super) fn free_units(main: Main, low: u32, len: u32) -> u32 {
+    len - blocks(main).used_between(low, low + len)
+}
+
 /// A share in a block of VRAM.
 #[derive(Debug)]
 pub(super) struct Vram {

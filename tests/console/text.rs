@@ -169,6 +169,22 @@ fn a_text_on_a_hud_finds_the_vram_that_art_leaves(mut gba: Gba) -> Result<(), Er
 }
 
 #[vblank::test]
+fn large_maps_leave_a_hud_room_for_a_screen_of_text(mut gba: Gba) -> Result<(), Error> {
+    let display = &mut gba.display;
+    for hud_is_first in [false, true] {
+        let hud = |display: &mut Display| Text::new(display, Rect::new(0, 0, 30, 2), STYLE);
+        let early = hud_is_first.then(|| hud(display));
+        let tiles = Tiles::new(display, Depth::Colors16, 300)?;
+        let colors = Palette::load(display, Plane::Backgrounds, &[])?;
+        let mut layer = || Background::new(display, &tiles, &colors, MapSize::Large);
+        let _level = [layer()?, layer()?, layer()?];
+        let hud = early.unwrap_or_else(|| hud(display))?;
+        drop(Text::on_background(display, hud.background(), Rect::new(0, 0, 30, 20), STYLE)?);
+    }
+    Ok(())
+}
+
+#[vblank::test]
 fn room_that_a_background_cannot_reach_is_named_as_that(mut gba: Gba) -> Result<(), Error> {
     let display = &mut gba.display;
     let wall = art(display, 1020)?;

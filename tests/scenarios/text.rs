@@ -6,12 +6,13 @@ use vblank::include_font;
 use vblank::prelude::*;
 use vblank::video::text::{Font, Panel, SMALL_FONT, TextError, Typewriter};
 
-static FONTS: [&Font; 5] = [
+static FONTS: [&Font; 6] = [
     &FONT,
     &SMALL_FONT,
     &include_font!("src/video/text/small_font.png", size = (6, 7), outline, quiet),
     &include_font!("tests/assets/art/wide_font.png", size = (20, 13), chars = "abcdefgh"),
     &include_font!("tests/assets/art/blocks.ttf", pixels = 8, chars = "abcdé ", shadow),
+    &include_font!("tests/assets/art/blocks.ttf", pixels = 48, chars = "abcdé ", shadow),
 ];
 
 /// The surface, the font, the area, the alignment, the three colours, the margins, the gap, and
@@ -128,6 +129,8 @@ fn plain(mut gba: Gba) -> Result<(), Error> {
     }
     let image = include_background!("tests/assets/art/faint.png", colors = 256, quiet);
     let wide = Background::load(display, &image)?;
+    // A lack of colours must not hide the fault that no free colour would cure.
+    while Palette::load(display, Plane::Backgrounds, &[]).map(core::mem::forget).is_ok() {}
     info!("{:?}", Text::on_background(display, &wide, Rect::new(0, 0, 1, 1), style).err());
     info!("done");
     loop {

@@ -6,6 +6,7 @@ use crate::video::allocator::Request;
 use crate::video::layers::{Kind, Slot};
 use crate::video::palette::Plane;
 use crate::video::queue::{self, Area, Load, QueueFull, store_byte};
+use crate::video::tiles::UPPER_HALF_IS_WANTED;
 use crate::video::vram::{SPRITES_START, UNIT, Vram};
 use crate::video::{Cell, Depth, Display, Image, Palette, Tiles, VideoError};
 
@@ -50,8 +51,8 @@ impl Map {
         let slot = Slot::take(main, if affine { Kind::Affine } else { Kind::Regular })?;
         let bytes = ((size.x * size.y) as u32) << u32::from(!affine);
         let len = bytes / UNIT;
-        let request =
-            Request { len, align: SCREENBLOCK, low: 0, high: SPRITES_START, from_top: true };
+        let from_top = len <= SCREENBLOCK || !UPPER_HALF_IS_WANTED.get(main).get();
+        let request = Request { len, align: SCREENBLOCK, low: 0, high: SPRITES_START, from_top };
         let vram = Vram::take(main, &request, VideoError::BackgroundVram(bytes))?;
         let size_bits = match affine {
             true => u16::from(size.x > 16) + u16::from(size.x > 32) + u16::from(size.x > 64),

@@ -27,6 +27,12 @@ pub(super) fn count_cells(area: Rect<i32>) -> Result<u32, TextError> {
     fits.then(|| (area.width * area.height) as u32).ok_or(TextError::Area)
 }
 
+/// As [`count_cells`], if `background` is one that a text can be on.
+pub(super) fn count_cells_on(background: &Background, area: Rect<i32>) -> Result<u32, TextError> {
+    let count = count_cells(area)?;
+    if background.map.tiles.depth() == Depth::Colors16 { Ok(count) } else { Err(TextError::Depth) }
+}
+
 impl Cells {
     /// Finds room for `count` tiles that `background` can show, and queues them for `area`.
     ///
@@ -38,10 +44,7 @@ impl Cells {
         fill: &dyn Fn(u16, &mut [u16]),
     ) -> Result<Self, TextError> {
         let map = &background.map;
-        count_cells(area)?;
-        if map.tiles.depth() != Depth::Colors16 {
-            return Err(TextError::Depth);
-        }
+        count_cells_on(background, area)?;
         let (tiles, first) = map.tiles.take_in_reach(count)?;
         let area = map.area(area);
         // SAFETY: the area lies within one block of the map.

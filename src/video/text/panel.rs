@@ -1,7 +1,7 @@
 //! Frames around dialogue and menus, stretched from a small picture.
 
 use super::TextError;
-use super::cells::Cells;
+use super::cells::{Cells, count_cells_on};
 use crate::math::Rect;
 use crate::video::{Background, Cell, Depth, Display, Image, Palette, Plane};
 
@@ -11,6 +11,7 @@ use crate::video::{Background, Cell, Depth, Display, Image, Palette, Plane};
 /// and the middle repeat. A corner is a third of the picture, rounded down to whole cells, so the
 /// usual frame is 24×24 pixels. Over an area of its own size, any picture shows as it is.
 ///
+/// Its transparent pixels show what is behind, as it leaves the backdrop alone.
 /// It shows from the next commit. Dropping it gives the cells that still show it the background's
 /// first tile.
 ///
@@ -77,7 +78,7 @@ impl Panel {
         area: Rect<i32>,
         image: &Image,
     ) -> Result<Self, TextError> {
-        check_depth(image)?;
+        check(background, area, image)?;
         let palette = Palette::load(display, Plane::Backgrounds, image.colors())?;
         Self::load_with(display, background, area, image, &palette)
     }
@@ -94,13 +95,12 @@ impl Panel {
         image: &Image,
         palette: &Palette,
     ) -> Result<Self, TextError> {
-        check_depth(image)?;
-        super::cells::count_cells(area)?;
+        check(background, area, image)?;
         let across = Slices::of(image.size_in_cells().x);
         let down = Slices::of(image.size_in_cells().y);
         let width = area.width - 2 * across.corner;
         let height = area.height - 2 * down.corner;
-        if width < 0 || height < 0 || image.cells().is_empty() {
+        if width < 0 || height < 0 || image.cells().is_empty() || image.tiles().count() == 0 {
             return Err(TextError::Corners);
         }
         let bank = palette.first_bank(Plane::Backgrounds, Depth::Colors16)?;
@@ -117,7 +117,7 @@ impl Panel {
             }
         };
         let tiles = image.tiles();
-        let cells = Cells::take(background, area, tiles.count().max(1) as u32, &fill)?;
+        let cells = Cells::take(background, area, tiles.count() as u32, &fill)?;
         // SAFETY: there is room for them, which is not on screen before the commit.
         unsafe { tiles.pixels().write_to(cells.address() as _) };
         let inside = Rect::new(area.x + across.corner, area.y + down.corner, width, height);
@@ -136,7 +136,9 @@ impl Panel {
     }
 }
 
-fn check_depth(image: &Image) -> Result<(), TextError> {
+/// The refusals that no free room could cure, which come before any other.
+fn check(background: &Background, area: Rect<i32>, image: &Image) -> Result<(), TextError> {
+    count_cells_on(background, area)?;
     if image.tiles().depth() == Depth::Colors16 { Ok(()) } else { Err(TextError::Depth) }
 }
 

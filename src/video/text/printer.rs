@@ -31,7 +31,7 @@ enum Shown {
     Unknown,
     /// This many bytes of `short`.
     Short(usize),
-    /// A longer string in the cartridge, which cannot change.
+    /// A string in the cartridge, which cannot change. A short one is in `short` too.
     InRom {
         address: usize,
         len: usize,
@@ -106,10 +106,19 @@ impl Printer {
     #[inline(never)]
     fn replace_with_str(&mut self, text: &str) -> Result<(), TextError> {
         let address = text.as_ptr().addr();
-        if address >= ROM && (SHORT_BYTES + 1..=MAX_BYTES).contains(&text.len()) {
-            return self.replace_long(text, Shown::InRom { address, len: text.len() });
+        let in_rom = Shown::InRom { address, len: text.len() };
+        if self.shown == in_rom {
+            return Ok(());
         }
-        self.replace_with(|sink| sink.write_str(text))
+        if address >= ROM && (SHORT_BYTES + 1..=MAX_BYTES).contains(&text.len()) {
+            self.page_to_change().replace(text)?;
+        } else {
+            self.replace_with(|sink| sink.write_str(text))?;
+        }
+        if address >= ROM {
+            self.shown = in_rom;
+        }
+        Ok(())
     }
 
     #[inline(always)]
@@ -118,13 +127,17 @@ impl Printer {
         format: impl FnOnce(&mut Sink) -> fmt::Result,
     ) -> Result<(), TextError> {
         let mut long = LongText([const { MaybeUninit::uninit() }; _]);
-        let shown = self.shown;
-        let same = if let Shown::Short(len) = shown { len } else { 0 };
+        let old_len = match self.shown {
+            Shown::Short(len) => Some(len),
+            Shown::InRom { len, .. } if len <= SHORT_BYTES => Some(len),
+            _ => None,
+        };
+        let same = old_len.unwrap_or(0);
         let mut sink =
             Sink { len: 0, short_len: 0, same, short: &mut self.short, long: &mut long.0 };
         let formatted = format(&mut sink);
         let Sink { len, short_len, same, .. } = sink;
-        if formatted.is_ok() && same == len && matches!(shown, Shown::Short(old) if old == len) {
+        if formatted.is_ok() && same == len && old_len == Some(len) {
             return Ok(());
         }
         if formatted.is_err() {
@@ -138,9 +151,9 @@ impl Printer {
         self.shown = Shown::Unknown;
         // SAFETY: these are the strings that were written.
         let text = unsafe { str::from_utf8_unchecked(&self.short[..len]) };
-        match shown {
-            Shown::Short(_) => self.page.replace_end(text, same)?,
-            _ => self.page.replace(text)?,
+        match old_len {
+            Some(_) => self.page.replace_end(text, same)?,
+            None => self.page.replace(text)?,
         }
         self.shown = Shown::Short(len);
         Ok(())
@@ -164,11 +177,7 @@ impl Printer {
         let (whole, tail) = text.as_bytes().split_at(len & !3);
         let words = bytemuck::cast_slice::<u8, u32>(whole).iter().copied();
         let hash = words.chain(tail.iter().map(|&byte| byte.into())).fold(0, mix);
-        self.replace_long(text, Shown::Hashed { hash, len })
-    }
-
-    #[inline(always)]
-    fn replace_long(&mut self, text: &str, shown: Shown) -> Result<(), TextError> {
+        let shown = Shown::Hashed { hash, len };
         if self.shown != shown {
             self.page_to_change().replace(text)?;
             self.shown = shown;

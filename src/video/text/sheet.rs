@@ -325,8 +325,8 @@ impl Sheet {
     /// Does what [`rewrite`](Self::rewrite) would, after one of a text with the `same` first bytes,
     /// and draws only from the first difference on.
     ///
-    /// It gives `None` and leaves the pen alone unless both texts are one line, this one has no
-    /// tags, and the output takes it.
+    /// It gives `None` and leaves the pen alone unless both texts are one line, this one has
+    /// letters and no tags, and the output takes it.
     #[inline(always)]
     pub fn rewrite_end(
         &self,
@@ -341,7 +341,8 @@ impl Sheet {
         if pen.origin.y != y || measure.add(font, text) != text.len() || !self.has_room(pen) {
             return None;
         }
-        let width = measure.width;
+        // An empty line is not aligned yet.
+        let width = Some(measure.width).filter(|&width| width > 0)?;
         let origin = vec2(margin + self.indent(self.right - margin - width), y);
         let inked = self.columns_of(origin.x..origin.x + width);
         let nib = Nib { x: 0, ink: None };

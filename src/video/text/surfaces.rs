@@ -1,7 +1,7 @@
 //! What a text can be on: a background of its own, cells of another, or a sprite.
 
 use super::canvas::Canvas;
-use super::cells::{Cells, count_cells};
+use super::cells::{Cells, count_cells, count_cells_on};
 use super::page::Page;
 use super::{Style, Text, TextError};
 use crate::math::{Rect, Vec2};
@@ -78,7 +78,7 @@ impl Text<Cells> {
         area: Rect<i32>,
         style: Style<'_>,
     ) -> Result<Self, TextError> {
-        let count = count_cells(area)?;
+        let count = count_cells_on(background, area)?;
         let palette = palette_for(display, Plane::Backgrounds, &style)?;
         let bank = palette.first_bank(Plane::Backgrounds, Depth::Colors16)?;
         let fill = |first, entries: &mut [u16]| {

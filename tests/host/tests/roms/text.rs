@@ -98,7 +98,7 @@ fn any_changes_show_as_a_full_redraw_would() {
             for _ in 0..=dice.below(3) {
                 let count = 1 + dice.below(9);
                 let (order, text) = match dice.below(10) {
-                    0 => ('C', String::new()),
+                    0 => (['C', 'S'][count % 2], String::new()),
                     1 => ('I', (1 + dice.below(15)).to_string()),
                     2 => ('A', format!(" {}", dice.words(count.min(3)))),
                     3 => ('W', dice.word()),

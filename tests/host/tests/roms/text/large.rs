@@ -58,6 +58,20 @@ fn any_changes_of_any_size_show_whole_at_the_next_commit() {
 }
 
 #[test]
+fn a_line_that_is_too_large_to_draw_at_once_has_no_seams() {
+    for (font, text) in [(3, "abcdefgh hgfedcba abc"), (5, "acéc cbdc ca")] {
+        let setup = Setup { font, markup: true, ..full_screen() };
+        let mut puppet = Puppet::new(&setup, "");
+        let mut model = Model::new(setup);
+        assert!(model.set(text));
+        for orders in [format!("S{text}|"), format!("S[/ink]{text}|"), format!("C|A{text}|")] {
+            assert_eq!(puppet.order(&orders), [DONE]);
+            puppet.assert_shows(&model);
+        }
+    }
+}
+
+#[test]
 fn a_whole_page_appears_between_one_frame_and_the_next() {
     let mut puppet = Puppet::new(&full_screen(), "");
     let mut model = Model::new(full_screen());

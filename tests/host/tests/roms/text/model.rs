@@ -53,9 +53,13 @@ impl Setup {
                 "tests/assets/art/wide_font.png",
                 Options { size: Some((20, 13)), ..only("abcdefgh") },
             ),
-            _ => (
+            font => (
                 "tests/assets/art/blocks.ttf",
-                Options { pixels: Some(8.0), shadow: true, ..only("abcdé ") },
+                Options {
+                    pixels: Some(if font == 4 { 8.0 } else { 48.0 }),
+                    shadow: true,
+                    ..only("abcdé ")
+                },
             ),
         };
         Font::convert(&mut Files::default(), &root().join(path), &options).unwrap()
