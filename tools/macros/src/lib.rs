@@ -157,7 +157,7 @@ pub fn include_sound(input: TokenStream) -> TokenStream {
     include::expand(input, Purpose::Sound, include::audio::sound)
 }
 
-/// Converts a tracker's song or a recording to an `audio::Music`: a MOD, XM or WAV file, or with the
+/// Converts a tracker's song or a recording to an `audio::Music`: a MOD, XM, S3M, IT or WAV file, or with the
 /// feature `ogg`, Ogg Vorbis.
 ///
 /// | Option | Effect |

@@ -21,6 +21,31 @@ impl<'a> Bytes<'a> {
         })
     }
 
+    /// As [`take`](Self::take), but a sample that the end of the file cuts short is only a warning.
+    pub fn take_sample(
+        &mut self,
+        len: usize,
+        what: impl Display,
+        warnings: &mut Vec<Error>,
+    ) -> Result<&'a [u8]> {
+        if self.rest.is_empty() || self.rest.len() >= len {
+            return self.take(len, what);
+        }
+        warnings.push(self.cut_short(what));
+        Ok(std::mem::take(&mut self.rest))
+    }
+
+    /// The warning for a last sample that is not all there.
+    pub fn cut_short(&self, what: impl Display) -> Error {
+        Error::new(self.path, format!("ends within the sound of {what}, which is cut short"))
+            .advice("save it again from its editor")
+    }
+
+    /// What follows the first `offset` bytes.
+    pub fn skipping(&self, offset: usize) -> Self {
+        Self { path: self.path, rest: self.rest.get(offset..).unwrap_or_default() }
+    }
+
     /// A record that begins with its own size in four bytes.
     pub fn sized(&mut self, what: impl Display) -> Result<Record<'a>> {
         self.take(Record(self.rest).u32(0).max(4), what).map(Record)

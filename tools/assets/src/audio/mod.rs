@@ -13,6 +13,7 @@ mod pcm;
 mod piece;
 mod recorded;
 mod render;
+mod score;
 mod sound;
 #[cfg(test)]
 mod tests;

@@ -9,8 +9,9 @@ use vblank_playback::{MAX_TRACKS, OCTAVE, Op, Song, UNITY};
 use super::MusicOptions;
 use super::module::Module;
 use super::pack::Packer;
+use super::score::{Moment, Score, Trigger};
 use super::timing::{Timing, tick_time};
-use super::tracker::{self, Moment, Score, Trigger};
+use super::tracker;
 use crate::{Error, Files, Result};
 
 /// The song is scaled so that its peaks come to about this, of the output's range.
@@ -43,7 +44,7 @@ pub struct Music {
     pub gain: u16,
 }
 
-/// How one of the module's samples went into ROM.
+/// How one of the score's samples went into ROM.
 #[derive(Clone, Copy)]
 struct Stored {
     index: u8,
@@ -68,8 +69,8 @@ impl Music {
     ) -> Result<(Self, Timing)> {
         let rate = options.rate;
         let module = Module::read(path, &files.read(path)?)?;
-        let score = tracker::play(files, path, &module, options.order.unwrap_or(0))?;
-        let (mut tracks, peak) = follow(&module, &score);
+        let score = tracker::play(files, path, module, options.order.unwrap_or(0))?;
+        let (mut tracks, peak) = follow(&score);
         tracks.retain(|track| heard(track).any(|(_, moment)| moment.volume > 0.0));
 
         let mut rates = BTreeMap::new();
@@ -91,7 +92,7 @@ impl Music {
 
         let (mut samples, mut stored) = (Vec::new(), BTreeMap::new());
         for (sample, (slowest, fastest)) in rates {
-            let pcm = module.samples[sample].pcm.clone();
+            let pcm = score.samples[sample].clone();
             let ratio = (f64::from(rate) / f64::from(slowest)).max(1.0 / 16.0);
             // At other pitches the mixer, which does not interpolate, is cleaner with every level.
             let worth_it = slowest == fastest && ratio < 0.9 && pcm.levels.len() > 1024;
@@ -172,11 +173,17 @@ fn heard(track: &Track) -> impl Iterator<Item = (usize, &Moment)> {
 }
 
 /// Follows each channel through its samples, to learn where they end and the song's peak level.
-fn follow(module: &Module, score: &Score) -> (Vec<Track>, f32) {
+fn follow(score: &Score) -> (Vec<Track>, f32) {
     let mut probes = vec![[0.0_f32; 2]; score.once * PROBES];
     let mut follow_channel = |moments: &Vec<Moment>| {
-        let (mut playing, mut position, mut track) = (None, 0.0, Vec::new());
+        let mut playing = None;
+        let mut position = 0.0;
+        let mut position_at_loop = 0.0;
+        let mut track: Track = Vec::new();
         for (tick, (&moment, seconds)) in moments.iter().zip(&score.seconds).enumerate() {
+            if tick == score.loop_start {
+                position_at_loop = position;
+            }
             match moment.trigger {
                 Some(Trigger::Start { sample, offset }) => {
                     (playing, position) = (Some(sample as usize), offset.into());
@@ -184,14 +191,13 @@ fn follow(module: &Module, score: &Score) -> (Vec<Track>, f32) {
                 Some(Trigger::Stop) => playing = None,
                 None => {}
             }
-            // FastTracker pans at constant power.
-            let side = |share: f32| if module.is_xm() { share.sqrt() } else { share };
+            let side = |share: f32| if score.constant_power { share.sqrt() } else { share };
             let [left, right] = [1.0 - moment.pan, 1.0 + moment.pan].map(|share| side(share / 2.0));
             let near = left.max(right);
             let (volume, pan) = (moment.volume * near, (right - left) / near);
             track.push((playing, Moment { volume, pan, ..moment }));
 
-            let Some(pcm) = playing.map(|sample| &module.samples[sample].pcm) else { continue };
+            let Some(pcm) = playing.map(|sample| &score.samples[sample]) else { continue };
             let moved = f64::from(moment.hertz) * seconds;
             for (probe, sums) in probes.iter_mut().skip(tick * PROBES).take(PROBES).enumerate() {
                 let mut at = (position + moved * probe as f64 / PROBES as f64) as usize;
@@ -206,6 +212,19 @@ fn follow(module: &Module, score: &Score) -> (Vec<Track>, f32) {
                 playing = None;
             }
             position += moved;
+        }
+        // The loop may begin with another note ringing than the one that it ends with.
+        let (expected, first) = &mut track[score.loop_start];
+        if *expected != playing && first.trigger.is_none() {
+            let offset = |sample: usize| score.samples[sample].wrap(position_at_loop);
+            first.trigger =
+                Some(match expected.and_then(|sample| Some((sample, offset(sample)?))) {
+                    Some((sample, offset)) => {
+                        Trigger::Start { sample: sample as u32, offset: offset as u32 }
+                    }
+                    None => Trigger::Stop,
+                });
+            *expected = expected.filter(|_| first.trigger != Some(Trigger::Stop));
         }
         track
     };

@@ -18,6 +18,16 @@ pub struct Pcm {
 }
 
 impl Pcm {
+    /// Where it is after playing so many levels, round the loop. `None` once it has ended.
+    pub fn wrap(&self, played: f64) -> Option<f64> {
+        match &self.repeat {
+            Some(repeat) if played >= repeat.end as f64 && played.is_finite() => {
+                Some(repeat.start as f64 + (played - repeat.end as f64) % repeat.len() as f64)
+            }
+            _ => (played < self.levels.len() as f64).then_some(played),
+        }
+    }
+
     /// Follows the loop with its mirror image, as a ping-pong loop plays.
     pub fn mirror_loop(&mut self) {
         if let Some(repeat) = &mut self.repeat {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use vblank_playback::timeline::{BOOKMARK_FRAMES, Cue};
 use vblank_playback::{BLOCK, CYCLES_PER_FRAME, Player, TIME_PER_FRAME, Voice};
 
-use super::tracker::Score;
+use super::score::Score;
 use super::{MIXER_RATES, Music};
 
 const FRAMES_PER_SECOND: f64 = (1 << 24) as f64 / CYCLES_PER_FRAME as f64;

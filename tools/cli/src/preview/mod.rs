@@ -43,7 +43,9 @@ fn convert(files: &mut Files, args: &Args) -> Result<Preview> {
         "ttf" | "otf" => font::preview(files, &args.file, &args.font, &args.art)?,
         "wav" if !args.audio.music => audio::sound(files, &args.file, &args.audio)?,
         "ogg" | "oga" if args.audio.sound => audio::sound(files, &args.file, &args.audio)?,
-        "wav" | "ogg" | "oga" | "mod" | "xm" => audio::music(files, &args.file, &args.audio)?,
+        "wav" | "ogg" | "oga" | "mod" | "xm" | "s3m" | "it" => {
+            audio::music(files, &args.file, &args.audio)?
+        }
         "tmx" | "tmj" | "json" | "xml" | "world" => room::preview(files, args)?,
         _ => art::preview(files, &args.file, &args.art, &args.font)?,
     })

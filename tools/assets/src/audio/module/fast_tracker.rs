@@ -1,6 +1,7 @@
 //! XM files.
 
-use super::{AutoVibrato, Cell, Dialect, Envelope, Instrument, Module, Note, Sample, looped};
+use super::classic::{AutoVibrato, Classic, Dialect, Envelope, Instrument, Sample};
+use super::{Arrangement, Cell, Note, Order, Pattern, TempoUnit, looped};
 use crate::audio::bytes::{Bytes, Record};
 use crate::{Error, Result};
 
@@ -11,7 +12,7 @@ pub fn has_signature(file: &[u8]) -> bool {
     file.get(..SIGNATURE.len()).is_some_and(|start| start.eq_ignore_ascii_case(SIGNATURE))
 }
 
-pub fn read(mut file: Bytes<'_>) -> Result<Module> {
+pub fn read(mut file: Bytes<'_>) -> Result<Classic> {
     let unreadable = |cause: &str| Error::unreadable(file.path, "XM file", cause);
     if !has_signature(file.rest) {
         return Err(unreadable("it does not begin with \"Extended Module\""));
@@ -37,23 +38,29 @@ pub fn read(mut file: Bytes<'_>) -> Result<Module> {
     let mut patterns = patterns.collect::<Result<Vec<_>>>()?;
     // An order may name a pattern that is not stored, and is then empty.
     patterns.push(vec![vec![Cell::default(); channels]; 64]);
-    let order = |index| usize::from(header.u8(20 + index)).min(pattern_count);
+    let order = |index| Order::Pattern(usize::from(header.u8(20 + index)).min(pattern_count));
     let mut samples = Vec::new();
-    let instruments = (1..=instrument_count).map(|n| instrument(&mut file, n, &mut samples));
-    Ok(Module {
+    let mut warnings = Vec::new();
+    let instruments =
+        (1..=instrument_count).map(|n| instrument(&mut file, n, &mut samples, &mut warnings));
+    Ok(Classic {
         instruments: instruments.collect::<Result<_>>()?,
         dialect: Dialect::FastTracker { linear: flags & 1 != 0 },
         pans: vec![128; channels],
-        orders: (0..order_count).map(order).collect(),
-        restart: if restart < order_count { restart } else { 0 },
-        patterns,
         samples,
-        ticks_per_row: if ticks == 0 { 6 } else { ticks as u32 },
-        tempo: if tempo == 0 { 125 } else { tempo.clamp(32, 1000) as u32 },
+        arrangement: Arrangement {
+            orders: (0..order_count).map(order).collect(),
+            restart: if restart < order_count { restart } else { 0 },
+            patterns,
+            ticks_per_row: if ticks == 0 { 6 } else { ticks as u32 },
+            tempo: if tempo == 0 { 125.0 } else { tempo.clamp(32, 1000) as f64 },
+            tempo_unit: TempoUnit::Classic,
+            warnings,
+        },
     })
 }
 
-fn pattern(file: &mut Bytes<'_>, index: usize, channels: usize) -> Result<Vec<Vec<Cell>>> {
+fn pattern(file: &mut Bytes<'_>, index: usize, channels: usize) -> Result<Pattern> {
     let what = format!("pattern {index}");
     let header = file.sized(&what)?;
     let rows = match header.u16(5) {
@@ -84,6 +91,7 @@ fn instrument(
     file: &mut Bytes<'_>,
     number: usize,
     samples: &mut Vec<Sample>,
+    warnings: &mut Vec<Error>,
 ) -> Result<Instrument> {
     let what = format!("instrument {number}");
     let header = file.sized(&what)?;
@@ -93,7 +101,8 @@ fn instrument(
             let error = Error::new(file.path, "has a sample compressed with ADPCM").at(what);
             return Err(error.advice("save it again in OpenMPT"));
         }
-        samples.push(sample(sample_header, file.take(sample_header.u32(0), &what)?));
+        samples
+            .push(sample(sample_header, file.take_sample(sample_header.u32(0), &what, warnings)?));
     }
     let sample_of = |key| usize::from(header.u8(33 + key));
     let [shape, sweep, depth, rate] = [235, 236, 237, 238].map(|at| header.u8(at));

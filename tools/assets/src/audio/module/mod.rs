@@ -1,64 +1,97 @@
 //! A tracker's song, as its file has it.
+//!
+//! The readers are our own. The one kept Rust library that reads all four formats, `xmrs`, is slow
+//! to build, which every new game would pay for, and it pads a truncated file where we must name the
+//! fault. `libopenmpt` needs a C++ compiler, and gives mixed sound where we need each voice.
 
+pub mod classic;
 mod fast_tracker;
+pub mod impulse;
+mod impulse_packing;
+mod impulse_tracker;
 mod pro_tracker;
+mod scream_tracker;
 
 use std::path::Path;
 
 use super::bytes::Bytes;
 use super::pcm::Pcm;
-use crate::Result;
+use crate::{Error, Result};
+use classic::Classic;
+use impulse::Impulse;
 
-/// Whose rules a song plays by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Dialect {
-    /// A MOD. One that an Amiga could have made keeps that machine's limits and habits.
-    ProTracker { amiga: bool },
-    /// An XM. With `linear`, slides are even in pitch and not in period.
-    FastTracker { linear: bool },
-}
-
-pub struct Module {
-    pub dialect: Dialect,
-    /// Where each channel starts, from 0 on the left to 256.
-    pub pans: Vec<i32>,
-    /// Indices of `patterns`, at least one.
-    pub orders: Vec<usize>,
-    /// An index of `orders`.
-    pub restart: usize,
-    /// Rows, at least one, of a cell for each channel.
-    pub patterns: Vec<Vec<Vec<Cell>>>,
-    pub instruments: Vec<Instrument>,
-    pub samples: Vec<Sample>,
-    pub ticks_per_row: u32,
-    pub tempo: u32,
+/// The two families of trackers, each with its own instruments and effects.
+pub enum Module {
+    Classic(Classic),
+    Impulse(Impulse),
 }
 
 impl Module {
+    /// Goes by the file's signature, and without one by its name. Old MODs have neither.
     pub fn read(path: &Path, file: &[u8]) -> Result<Self> {
-        let is_xm = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("xm"));
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let signatures = [
+            ("xm", fast_tracker::has_signature(file)),
+            ("it", impulse_tracker::has_signature(file)),
+            ("s3m", scream_tracker::has_signature(file)),
+        ];
+        let signed = signatures.into_iter().find_map(|(format, has)| has.then_some(format));
         let bytes = Bytes { path, rest: file };
-        if is_xm || fast_tracker::has_signature(file) {
-            fast_tracker::read(bytes)
-        } else {
-            pro_tracker::read(bytes)
+        match signed.or(extension.to_str()) {
+            Some("xm") => fast_tracker::read(bytes).map(Self::Classic),
+            Some("it") => impulse_tracker::read(bytes).map(Self::Impulse),
+            Some("s3m") => scream_tracker::read(bytes).map(Self::Impulse),
+            _ => pro_tracker::read(bytes).map(Self::Classic),
         }
     }
+}
 
-    pub fn is_xm(&self) -> bool {
-        matches!(self.dialect, Dialect::FastTracker { .. })
-    }
+/// Rows, at least one, of a cell for each channel.
+pub type Pattern = Vec<Vec<Cell>>;
+
+/// What every format has: the patterns, their order and their pace.
+pub struct Arrangement {
+    pub orders: Vec<Order>,
+    /// The index of `orders` that follows the last.
+    pub restart: usize,
+    pub patterns: Vec<Pattern>,
+    pub ticks_per_row: u32,
+    pub tempo: f64,
+    pub tempo_unit: TempoUnit,
+    /// What the reader could not keep.
+    pub warnings: Vec<Error>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Order {
+    /// An index of the patterns.
+    Pattern(usize),
+    Skip,
+    /// The end of a tune. Another may follow.
+    End,
+}
+
+/// What a tempo counts. All but the first are OpenMPT's.
+#[derive(Clone, Copy, Debug)]
+pub enum TempoUnit {
+    /// Beats a minute, where a beat has 24 ticks.
+    Classic,
+    TicksPerSecond,
+    /// Beats a minute, where a beat has this many rows.
+    BeatsOfRows(u32),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Note {
     #[default]
     None,
-    /// Semitones, with C-4 at 48.
+    /// Semitones. A sample has its own rate at 48 in an XM, and at 60 in an IT or an S3M.
     Key(u8),
     /// An Amiga's period.
     Period(u16),
     Off,
+    Cut,
+    Fade,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +99,7 @@ pub struct Cell {
     pub note: Note,
     /// From 1, or 0 for none.
     pub instrument: u8,
-    /// The volume column's byte.
+    /// The volume column: an XM's byte, or one more than an IT's. 0 is empty.
     pub volume: u8,
     /// A digit in base 36, as trackers show it.
     pub effect: u8,
@@ -79,73 +112,22 @@ impl Cell {
         let letter = char::from_digit(self.effect.into(), 36).unwrap_or('?');
         (letter.to_ascii_uppercase(), self.parameter >> 4, self.parameter & 15)
     }
-}
 
-#[derive(Default)]
-pub struct Instrument {
-    /// For each key, an index of the module's samples.
-    pub samples: Vec<Option<usize>>,
-    pub volume: Option<Envelope>,
-    pub pan: Option<Envelope>,
-    /// What a released note loses on each tick, of 32,768.
-    pub fade_out: i32,
-    pub vibrato: AutoVibrato,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct AutoVibrato {
-    pub shape: u8,
-    /// The ticks that it takes to reach its depth.
-    pub sweep: u8,
-    pub depth: u8,
-    pub rate: u8,
-}
-
-pub struct Envelope {
-    /// Ticks and values up to 64, at least one.
-    pub points: Vec<(usize, f64)>,
-    /// The tick at which it waits for the note's release.
-    pub sustain: Option<usize>,
-    /// The ticks at the start and the end of its loop.
-    pub repeat: Option<(usize, usize)>,
-}
-
-impl Envelope {
-    /// The value at `tick`, which then moves on.
-    pub fn step(&self, tick: &mut usize, released: bool) -> f64 {
-        let passed = self.points.iter().take_while(|point| point.0 <= *tick).count();
-        let (from_tick, from) = self.points[passed.max(1) - 1];
-        let value = match self.points.get(passed).filter(|_| passed > 0) {
-            Some(&(to_tick, to)) => {
-                from + (to - from) * (*tick - from_tick) as f64 / (to_tick - from_tick) as f64
-            }
-            None => from,
-        };
-        if released || self.sustain != Some(*tick) {
-            *tick += 1;
-            // A loop that ends on the sustain point lasts only while the note is held.
-            if let Some((start, end)) = self.repeat
-                && (end..=end + usize::from(start == end)).contains(tick)
-                && !(released && self.sustain == Some(end))
-            {
-                *tick = start;
-            }
-        }
-        value
+    fn set_letter(&mut self, letter: char) {
+        self.effect = letter.to_digit(36).map_or(0, |digit| digit as u8);
     }
 }
 
-pub struct Sample {
-    /// It ends where its loop does.
-    pub pcm: Pcm,
-    /// Up to 64.
-    pub volume: i32,
-    /// From 0 on the left to 256.
-    pub pan: Option<i32>,
-    /// In semitones.
-    pub transpose: i32,
-    /// In 128ths of a semitone.
-    pub finetune: i32,
+/// An envelope's value at `tick`. It has at least one point, each a tick and a value.
+fn value_at(points: &[(usize, f64)], tick: usize) -> f64 {
+    let passed = points.iter().take_while(|point| point.0 <= tick).count();
+    let (from_tick, from) = points[passed.max(1) - 1];
+    match points.get(passed).filter(|_| passed > 0) {
+        Some(&(to_tick, to)) => {
+            from + (to - from) * (tick - from_tick) as f64 / (to_tick - from_tick) as f64
+        }
+        None => from,
+    }
 }
 
 /// `levels` up to the end of a loop, which is cut to fit them.

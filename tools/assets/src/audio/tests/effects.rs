@@ -3,10 +3,11 @@
 use super::modules::{Xm, protracker};
 use super::{assert_near, convert, sine};
 use crate::audio::module::Module;
-use crate::audio::tracker::{self, Moment, Score, Trigger};
+use crate::audio::score::{Moment, Score, Trigger};
+use crate::audio::tracker;
 
 fn score(file: &[u8]) -> Score {
-    let play = |files: &mut _, path: &_| tracker::play(files, path, &Module::read(path, file)?, 0);
+    let play = |files: &mut _, path: &_| tracker::play(files, path, Module::read(path, file)?, 0);
     let (score, warnings) = convert("a.mod", file, play).unwrap();
     assert_eq!(warnings, [""; 0]);
     score
@@ -26,7 +27,7 @@ fn amiga(song: &str) -> Vec<u8> {
     protracker(song, "M.K.", 4)
 }
 
-fn numbers(text: &str) -> Vec<f64> {
+pub fn numbers(text: &str) -> Vec<f64> {
     text.split_whitespace().filter(|&word| word != "|").map(|word| word.parse().unwrap()).collect()
 }
 

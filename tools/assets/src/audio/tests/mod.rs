@@ -1,4 +1,6 @@
+mod cases;
 mod effects;
+mod impulse;
 mod modules;
 mod pieces;
 mod recordings;

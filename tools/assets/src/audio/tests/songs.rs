@@ -5,6 +5,7 @@ use proptest::prelude::*;
 use super::modules::{CYCLE, Xm, patched, protracker};
 use super::{assert_near, convert};
 use crate::audio::module::Module;
+use crate::audio::score::Trigger;
 use crate::audio::{DEFAULT_RATE, MIXER_RATES, Music, Recording, tracker};
 
 fn load(name: &str, file: &[u8]) -> Result<(Music, Vec<String>), String> {
@@ -125,10 +126,10 @@ fn a_bad_song_is_refused_with_its_cause() {
         ),
         ("a.xm", Xm::new(&"n48|".repeat(33)).bytes(), "plays 33 channels; the limit is 32"),
         ("a.xm", Xm::new("n48 C00").bytes(), "plays no note that can be heard"),
-        ("a.xm", Xm::new("n48 F1F,E61,E61").bytes(), "plays for over 90000 ticks"),
-        ("a.mod", patched(amiga.clone(), 1080, b"SCRM"), "has no signature"),
+        ("a.xm", Xm::new("n48 F1F|EEF,EEF|E6F,EEF||E6F").bytes(), "plays for over 90000 ticks"),
+        ("a.mod", patched(patched(amiga.clone(), 45, &[99]), 1080, b"SCRM"), "has no signature"),
         ("a.mod", patched(amiga.clone(), 950, &[0]), "has an empty order list"),
-        ("a.mod", amiga[..amiga.len() - 3].to_vec(), "is truncated: sample 1 lacks 3 bytes"),
+        ("a.mod", amiga[..amiga.len() - 16].to_vec(), "is truncated: sample 1 lacks 16 bytes"),
     ] {
         let error = load(name, &file).unwrap_err();
         assert!(error.starts_with(name) && error.contains(cause), "{error}");
@@ -136,9 +137,9 @@ fn a_bad_song_is_refused_with_its_cause() {
 }
 
 #[test]
-fn a_song_that_is_cut_short_anywhere_is_refused() {
+fn a_song_that_is_cut_short_before_its_last_sample_is_refused() {
     for file in [Xm::new("n48;n50").bytes(), protracker("n48", "M.K.", 4)] {
-        for len in 0..file.len() {
+        for len in 0..=file.len() - CYCLE {
             let error = Module::read("a.mod".as_ref(), &file[..len]).err().unwrap();
             assert!(error.to_string().contains("is truncated"), "{error}");
         }
@@ -173,7 +174,7 @@ proptest! {
         let file = Xm { sides: vec![vec![127.0; 512]], ..Xm::new(&song) }.bytes();
         let path = "a.xm".as_ref();
         let module = Module::read(path, &file).unwrap();
-        let score = tracker::play(&mut Default::default(), path, &module, 0).unwrap();
+        let score = tracker::play(&mut Default::default(), path, module, 0).unwrap();
         let Music { ops, tracks, samples, ticks, gain } = music(&file);
         let samples = [Sample { data: &samples[0].data, loop_len: samples[0].loop_len }];
         let song = Song { ops: &ops, tracks: &tracks, samples: &samples, ticks, gain };
@@ -184,7 +185,7 @@ proptest! {
         let (mut expected, mut playing) = (Vec::new(), false);
         for tick in ticks {
             let moment = score.channels[0][tick];
-            playing = moment.trigger.map_or(playing, |it| it != tracker::Trigger::Stop);
+            playing = moment.trigger.map_or(playing, |it| it != Trigger::Stop);
             let level = moment.volume * (0.5 + moment.pan.abs() / 2.0).sqrt();
             expected.push((score.seconds[tick], if playing { f64::from(level) } else { 0.0 }));
         }

@@ -2,7 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use crate::audio::module::{Dialect, Note};
+use crate::audio::module::Note;
+use crate::audio::module::classic::Dialect;
 
 const C4_HERTZ: f64 = 8363.0;
 const C4_PERIOD: f64 = 1712.0;
@@ -20,7 +21,7 @@ impl Dialect {
                 let c4 = if self.is_linear() { C4_LINEAR_PERIOD } else { C4_PERIOD };
                 Some(self.raise(c4, f64::from(i32::from(key) + transpose - 48) + finetune))
             }
-            Note::None | Note::Off => None,
+            _ => None,
         }
     }
 

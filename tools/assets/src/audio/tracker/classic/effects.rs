@@ -2,17 +2,18 @@
 
 use std::collections::HashMap;
 
-use super::Globals;
 use super::channel::Channel;
 use crate::audio::module::{Cell, Note};
+use crate::audio::tracker::Globals;
 
 /// What an effect that is ignored would have done.
-pub fn unsupported(cell: &Cell) -> Option<&'static str> {
+pub fn unsupported(cell: &Cell, is_xm: bool) -> Option<&'static str> {
     match cell.command() {
         // The filter is off already.
         ('E', 0x0, y) => (y & 1 == 0).then_some("the Amiga's filter"),
-        ('E', 0xF, 1..) => Some("invert loop"),
-        ('0'..='H' | 'K' | 'L' | 'P' | 'R' | 'T', ..) | ('X', 1 | 2, _) => None,
+        // It is a cue too.
+        ('E', 0xF, 1..) if !is_xm => Some("invert loop"),
+        ('0'..='H' | 'K' | 'L' | 'P' | 'R' | 'T' | 'W', ..) | ('X', 1 | 2, _) => None,
         ('X', ..) => Some("one of ModPlug's extensions"),
         ('Y', ..) => Some("panbrello"),
         ('Z', ..) => Some("a MIDI macro"),
@@ -72,7 +73,7 @@ impl Channel<'_> {
         } else if tick > 0 {
             self.volume_column_repeated(cell.volume >> 4, cell.volume & 15);
         }
-        if tick == 0 {
+        if tick == 0 || self.module.is_amiga() && tick.is_multiple_of(globals.ticks_per_row) {
             self.effect_once(cell, globals);
         } else {
             self.effect_repeated(cell, tick % globals.ticks_per_row, globals);
@@ -120,6 +121,7 @@ impl Channel<'_> {
             ('E', 0x7, y) => self.tremolo.shape = y,
             ('E', 0x8, y) => self.pan = 17 * i32::from(y),
             ('E', 0x9, 1..) if cell.note == Note::None && !self.module.is_xm() => self.restart(),
+            ('E', 0x9, 0) if self.module.is_xm() => self.restart_with_envelopes(),
             ('E', 0xA, y) => {
                 let by = self.recall('+', y);
                 self.slide_volume(by.into());
@@ -157,8 +159,7 @@ impl Channel<'_> {
             ('4' | '6', ..) => self.vibrate(),
             ('7', ..) => self.volume_offset = 4.0 * self.tremolo.step(),
             ('E', 0x9, every @ 1..) if tick.is_multiple_of(every.into()) => {
-                self.restart();
-                self.envelope_ticks = [0; 2];
+                self.restart_with_envelopes()
             }
             ('E', 0xC, at) if tick == u32::from(at) => self.volume = 0,
             ('H', ..) => {
@@ -188,6 +189,11 @@ impl Channel<'_> {
     /// For the effects in which 0 means nothing in a MOD, and as before in an XM.
     fn recall(&mut self, key: char, parameter: u8) -> u8 {
         if self.module.is_xm() { self.memory.recall(key, parameter) } else { parameter }
+    }
+
+    fn restart_with_envelopes(&mut self) {
+        self.restart();
+        self.envelope_ticks = [0; 2];
     }
 
     fn slide_volume(&mut self, by: i32) {

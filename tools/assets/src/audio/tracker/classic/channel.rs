@@ -2,18 +2,23 @@
 
 use super::effects::{Memory, glides};
 use super::pitch::{Oscillator, ramp, sine, square};
-use super::{Moment, Trigger};
-use crate::audio::module::{Cell, Dialect, Instrument, Module, Note, Sample};
+use crate::audio::module::classic::{Classic, Instrument, Sample};
+use crate::audio::module::{Cell, Note};
+use crate::audio::score::{Moment, Trigger};
 
 const FULL_FADE: i32 = 32_768;
 
 pub struct Channel<'a> {
-    pub module: &'a Module,
+    pub module: &'a Classic,
     /// The latest instrument number, which the next note will use.
     number: u8,
     /// What is playing.
     instrument: Option<&'a Instrument>,
     sample: Option<usize>,
+    /// How far it has played, as if the loop were written out.
+    position: f64,
+    /// The sample that takes over at that position.
+    swap: Option<(usize, f64)>,
     last_note: Note,
     trigger: Option<Trigger>,
     pub period: f64,
@@ -37,12 +42,14 @@ pub struct Channel<'a> {
 }
 
 impl<'a> Channel<'a> {
-    pub fn new(module: &'a Module, pan: i32) -> Self {
+    pub fn new(module: &'a Classic, pan: i32) -> Self {
         Self {
             module,
             number: 0,
             instrument: None,
             sample: None,
+            position: 0.0,
+            swap: None,
             last_note: Note::None,
             trigger: None,
             period: 0.0,
@@ -83,8 +90,10 @@ impl<'a> Channel<'a> {
         if cell.note == Note::Off {
             self.release();
         } else if cell.instrument != 0 || delayed {
-            (self.envelope_ticks, self.released, self.fade, self.age) =
-                ([0; 2], false, FULL_FADE, 0);
+            self.envelope_ticks = [0; 2];
+            self.released = false;
+            self.fade = FULL_FADE;
+            self.age = 0;
         }
     }
 
@@ -125,6 +134,8 @@ impl<'a> Channel<'a> {
             Some(repeat) if !self.module.is_xm() => Some(repeat.start),
             _ => None,
         });
+        self.position = offset.map_or(f64::INFINITY, |offset| offset as f64);
+        self.swap = None;
         self.trigger = Some(match self.sample.zip(offset) {
             Some((sample, offset)) => {
                 Trigger::Start { sample: sample as u32, offset: offset as u32 }
@@ -149,14 +160,20 @@ impl<'a> Channel<'a> {
         (self.volume, self.pan) = (sample.volume, sample.pan.unwrap_or(self.pan));
 
         // An Amiga changes to the named sample when the loop next ends: for a short one, at once.
-        let repeat = self.playing().and_then(|playing| playing.pcm.repeat.as_ref());
-        if self.module.dialect == (Dialect::ProTracker { amiga: true })
-            && named != self.sample
-            && repeat.is_some_and(|repeat| repeat.end <= 1024)
-        {
-            self.sample = named;
-            self.start_at(usize::MAX);
-        }
+        self.swap = None;
+        let playing = self.playing().filter(|_| self.module.is_amiga() && named != self.sample);
+        let Some(Sample { pcm, .. }) = playing else { return };
+        let left = pcm.wrap(self.position).map(|position| pcm.levels.len() as f64 - position);
+        let is_short = pcm.repeat.as_ref().is_some_and(|repeat| repeat.end <= 1024);
+        self.swap = named.zip(left.map(|left| self.position + if is_short { 0.0 } else { left }));
+    }
+
+    fn swap_if_due(&mut self) {
+        let Some((next, at)) = self.swap.filter(|&(_, at)| at <= self.position) else { return };
+        let pcm = &self.module.samples[next].pcm;
+        self.sample = Some(next);
+        let offset = pcm.wrap(pcm.levels.len() as f64 + self.position - at);
+        self.start_at(offset.map_or(usize::MAX, |offset| offset as usize));
     }
 
     /// Lets go of the key.
@@ -167,8 +184,9 @@ impl<'a> Channel<'a> {
         }
     }
 
-    /// What is heard on this tick. The envelopes move on.
-    pub fn moment(&mut self, global_volume: i32) -> Moment {
+    /// What is heard on this tick, of so many `seconds`. The envelopes move on.
+    pub fn moment(&mut self, global_volume: i32, seconds: f64) -> Moment {
+        self.swap_if_due();
         let mut volume = (f64::from(self.volume) + self.volume_offset).clamp(0.0, 64.0) / 64.0;
         let mut pan = f64::from(self.pan - 128) / 128.0;
         let mut period = self.period + self.period_offset;
@@ -196,9 +214,11 @@ impl<'a> Channel<'a> {
             let grown = (f64::from(self.age) / f64::from(vibrato.sweep.max(1))).min(1.0);
             period += wave * f64::from(vibrato.depth) * grown;
         }
+        let hertz = self.module.dialect.hertz(period);
+        self.position += hertz * seconds;
         Moment {
             trigger: self.trigger.take(),
-            hertz: self.module.dialect.hertz(period) as f32,
+            hertz: hertz as f32,
             volume: (volume * f64::from(global_volume) / 64.0) as f32,
             pan: pan as f32,
         }
