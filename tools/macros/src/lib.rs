@@ -166,6 +166,7 @@ pub fn include_sound(input: TokenStream) -> TokenStream {
 /// | `keep_level` | Keeps a song as loud or quiet beside others as its composer made it |
 /// | `gain = 0.8` | Multiplies the level |
 /// | `order = 4` | Starts a song at this place in its list of patterns, counted from 0 |
+/// | `voices = 12` | The most notes of an IT or S3M that sound at once, 32 if not given. The quietest give way |
 /// | `seekable` | Makes seeking in a song quick, for some ROM |
 /// | `mono` | Mixes a stereo recording down, for half the ROM and cycles |
 /// | `loop_start = 4.8`, `loop_end = 62.4` | A recording's loop in seconds, in place of the file's |

@@ -69,7 +69,7 @@ impl Music {
     ) -> Result<(Self, Timing)> {
         let rate = options.rate;
         let module = Module::read(path, &files.read(path)?)?;
-        let score = tracker::play(files, path, module, options.order.unwrap_or(0))?;
+        let score = tracker::play(files, path, module, options)?;
         let (mut tracks, peak) = follow(&score);
         tracks.retain(|track| heard(track).any(|(_, moment)| moment.volume > 0.0));
 

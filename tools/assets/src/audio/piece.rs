@@ -18,6 +18,8 @@ pub struct MusicOptions {
     pub keep_level: bool,
     /// The place in a song's list of patterns that it starts from.
     pub order: Option<usize>,
+    /// The most voices that an IT or an S3M plays at once, from 1 to 32. The quietest give way.
+    pub voices: Option<usize>,
     /// Stores bookmarks, so that a seek in a song is quick. One in a recording always is.
     pub seekable: bool,
     /// Mixes a stereo recording down.
@@ -35,6 +37,7 @@ impl Default for MusicOptions {
             gain: 1.0,
             keep_level: false,
             order: None,
+            voices: None,
             seekable: false,
             mono: false,
             loop_start: None,
@@ -79,7 +82,9 @@ impl Piece {
         };
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         if matches!(extension.to_str(), Some("wav" | "ogg" | "oga")) {
-            refuse("a recording", &[("order", options.order.is_some())])?;
+            let misfits =
+                [("order", options.order.is_some()), ("voices", options.voices.is_some())];
+            refuse("a recording", &misfits)?;
             return Recorded::load(files, path, options).map(Self::Recorded);
         }
         let misfits = [

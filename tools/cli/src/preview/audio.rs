@@ -38,6 +38,9 @@ pub struct Args {
     /// The place in a song's list of patterns to start from, counted from 0
     #[arg(long)]
     order: Option<usize>,
+    /// The most notes of an IT or S3M that sound at once
+    #[arg(long)]
+    voices: Option<usize>,
     /// Count the bookmarks that make seeking in a song quick
     #[arg(long)]
     seekable: bool,
@@ -75,6 +78,7 @@ pub fn music(files: &mut Files, path: &Path, args: &Args) -> Result<Preview> {
     options.gain = args.gain;
     options.keep_level = args.keep_level;
     options.order = args.order;
+    options.voices = args.voices;
     options.seekable = args.seekable;
     options.mono = args.mono;
     options.loop_start = args.loop_start;

@@ -47,6 +47,7 @@ pub fn music(include: &mut Include) -> Result<TokenStream> {
     options.keep_level = include.options.flag("keep_level")?;
     options.gain = include.options.number("gain", "0.8")?.unwrap_or(options.gain);
     options.order = include.options.number("order", "4")?;
+    options.voices = include.options.number("voices", "12")?;
     options.seekable = include.options.flag("seekable")?;
     options.mono = include.options.flag("mono")?;
     options.loop_start = include.options.number("loop_start", "4.8")?;

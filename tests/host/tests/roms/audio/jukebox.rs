@@ -1,8 +1,12 @@
 //! The `jukebox` example.
 
+use vblank_assets::audio::{MusicOptions, Piece, Recording};
 use vblank_host_tests::{Frame, Key, Picture, example, rgb};
+use vblank_playback::recorded::{Stream, unpack};
+use vblank_playback::{UNITY, mix};
 
-use super::listen::{Tap, loudness, record, song};
+use super::listen::{Tap, loudness, piece, record, song};
+use super::music::{FRAME, press};
 
 #[test]
 fn the_song_plays_exactly_and_does_not_falter_when_frames_overrun() {
@@ -20,6 +24,68 @@ fn the_song_plays_exactly_and_does_not_falter_when_frames_overrun() {
     tap.gba.hold(Key::NONE);
     tap.run(60);
     tap.assert_plays(&song("jukebox/neon_scanline.xm", 240));
+}
+
+/// Presses Start, and runs to the end of the fade.
+fn change_piece(tap: &mut Tap) {
+    press(tap, Key::START);
+    tap.run(20);
+}
+
+#[test]
+fn the_it_song_waits_for_the_jingle_and_goes_on_exactly_while_frames_overrun() {
+    let name = "jukebox/glass_harbour.it";
+    let expected = song(name, 90);
+    let mut options = MusicOptions::default();
+    options.order = Some(7);
+    let jingle = Recording::of_piece(&piece(name, &options), 18_157, None).samples;
+
+    let mut tap = Tap::new(example("jukebox"), 18_157);
+    tap.run(20);
+    change_piece(&mut tap);
+    let start = tap.mixed.len();
+    tap.run(29);
+    press(&mut tap, Key::DOWN);
+    assert!(tap.mixed[start..] == expected[..30 * FRAME]);
+    tap.gba.hold(Key::SELECT);
+    assert!(tap.run(jingle.len() / FRAME) == jingle);
+    assert!(tap.run(60) == &expected[30 * FRAME..]);
+}
+
+#[test]
+fn the_recording_plays_exactly_through_seeks_its_loop_and_another_speed() {
+    let Piece::Recorded(recorded) = piece("jukebox/night_ferry.wav", &MusicOptions::default())
+    else {
+        panic!("no recording")
+    };
+    let mut tap = Tap::new(example("jukebox"), 18_157);
+    tap.run(20);
+    change_piece(&mut tap);
+    change_piece(&mut tap);
+    recorded.with_recorded(|recorded| {
+        let mut stream = Stream::new(recorded, true);
+        let steps =
+            [(Key::NONE, 2), (Key::RIGHT, 2), (Key::RIGHT, 2), (Key::UP, 250), (Key::LEFT, 20)];
+        for (key, frames) in steps {
+            // The keys of one frame act on the mix that follows it.
+            for frame in 0..frames {
+                let mut expected = [[0; 2]; FRAME];
+                stream.frame((FRAME, 924), UNITY, unpack, |voices, part| {
+                    mix(voices, &mut expected[part])
+                });
+                tap.gba.hold(if frame == 0 { key } else { Key::NONE });
+                assert!(tap.run(1) == expected, "frame {frame} after {key:?}");
+                match key {
+                    _ if frame > 0 => {}
+                    Key::RIGHT => stream.seek(stream.millis() + 5000),
+                    Key::LEFT => stream.seek(stream.millis() - 5000),
+                    Key::UP => stream.speed = 320,
+                    _ => {}
+                }
+            }
+        }
+        assert!(stream.millis() < 1000, "it has gone round the loop, and then back 5 s");
+    });
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use vblank_assets::Files;
-use vblank_assets::audio::{Music, Recording};
+use vblank_assets::audio::{MusicOptions, Piece, Recording};
 use vblank_host_tests::{Console, Frame, root};
 
 const DMA_SOURCES: [u32; 2] = [0x0400_00BC, 0x0400_00C8];
@@ -13,9 +13,12 @@ const CYCLES_PER_OUTPUT: usize = (1 << 24) / Console::SAMPLE_RATE as usize;
 
 /// The host's rendering of the first `frames` of one of the examples' songs.
 pub fn song(name: &str, frames: usize) -> Vec<[i8; 2]> {
-    let path = root().join("examples/assets").join(name);
-    let music = Music::load(&mut Files::default(), &path, 18_157).unwrap();
-    Recording::of_music(&music, 18_157, Some(frames)).samples
+    Recording::of_piece(&piece(name, &MusicOptions::default()), 18_157, Some(frames)).samples
+}
+
+/// One of the examples' songs or recordings, as the host converts it.
+pub fn piece(name: &str, options: &MusicOptions) -> Piece {
+    Piece::load(&mut Files::default(), &root().join("examples/assets").join(name), options).unwrap()
 }
 
 /// A console whose mixer is running, with all that it has mixed so far.

@@ -4,10 +4,10 @@ use vblank_host_tests::{Key, example, scenario};
 
 use super::listen::{Tap, loudness, song};
 
-const FRAME: usize = 304;
+pub const FRAME: usize = 304;
 
 /// Holds `key` for a frame. The next frame that is mixed is the first to show it.
-fn press(tap: &mut Tap, key: Key) {
+pub fn press(tap: &mut Tap, key: Key) {
     tap.gba.hold(key);
     tap.run(1);
     tap.gba.hold(Key::NONE);

@@ -8,8 +8,9 @@ use crate::audio::tracker;
 const TICKS_PER_ROW: usize = 6;
 
 fn play(name: &str) -> (Score, Vec<String>) {
-    let play =
-        |files: &mut _, path: &_| tracker::play(files, path, Module::read(path, &case(name))?, 0);
+    let play = |files: &mut _, path: &_| {
+        tracker::play(files, path, Module::read(path, &case(name))?, &Default::default())
+    };
     convert(name, &[], play).unwrap()
 }
 

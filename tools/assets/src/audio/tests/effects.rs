@@ -7,7 +7,9 @@ use crate::audio::score::{Moment, Score, Trigger};
 use crate::audio::tracker;
 
 fn score(file: &[u8]) -> Score {
-    let play = |files: &mut _, path: &_| tracker::play(files, path, Module::read(path, file)?, 0);
+    let play = |files: &mut _, path: &_| {
+        tracker::play(files, path, Module::read(path, file)?, &Default::default())
+    };
     let (score, warnings) = convert("a.mod", file, play).unwrap();
     assert_eq!(warnings, [""; 0]);
     score

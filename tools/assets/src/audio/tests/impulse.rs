@@ -10,7 +10,7 @@ use super::modules::patched;
 use super::{assert_near, case, convert};
 use crate::audio::module::Module;
 use crate::audio::score::{Moment, Score, Trigger};
-use crate::audio::{DEFAULT_RATE, Music, Recording, tracker};
+use crate::audio::{DEFAULT_RATE, Music, MusicOptions, Recording, tracker};
 
 const LEVELS: u32 = 4000;
 const HERTZ: u32 = 8000;
@@ -72,7 +72,7 @@ impl It {
 
     fn play(&self) -> (Score, Vec<String>) {
         let play = |files: &mut _, path: &_| {
-            tracker::play(files, path, Module::read(path, &self.bytes())?, 0)
+            tracker::play(files, path, Module::read(path, &self.bytes())?, &Default::default())
         };
         convert("a.it", &[], play).unwrap()
     }
@@ -225,6 +225,17 @@ fn what_the_console_cannot_do_is_named() {
         assert!(warnings.len() == 1 && warnings[0].contains(expected), "{warnings:?}");
         assert!(score.channels.len() <= 32);
     }
+}
+
+#[test]
+fn with_fewer_voices_the_quietest_note_that_rings_on_gives_way() {
+    let file = it("n60 v30,n62 v10,n64 v20,n65 v5").with(17, &[1]).bytes();
+    let options = MusicOptions { voices: Some(3), ..Default::default() };
+    let play =
+        |files: &mut _, path: &_| tracker::play(files, path, Module::read(path, &file)?, &options);
+    let (score, warnings) = convert("a.it", &[], play).unwrap();
+    assert!(score.channels.iter().map(|channel| volume(&channel[9])).eq([30.0, 5.0, 20.0]));
+    assert!(warnings[0].contains("plays over 3 voices"));
 }
 
 #[test]

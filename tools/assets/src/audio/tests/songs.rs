@@ -174,7 +174,7 @@ proptest! {
         let file = Xm { sides: vec![vec![127.0; 512]], ..Xm::new(&song) }.bytes();
         let path = "a.xm".as_ref();
         let module = Module::read(path, &file).unwrap();
-        let score = tracker::play(&mut Default::default(), path, module, 0).unwrap();
+        let score = tracker::play(&mut Default::default(), path, module, &Default::default()).unwrap();
         let Music { ops, tracks, samples, ticks, gain } = music(&file);
         let samples = [Sample { data: &samples[0].data, loop_len: samples[0].loop_len }];
         let song = Song { ops: &ops, tracks: &tracks, samples: &samples, ticks, gain };

@@ -9,6 +9,9 @@ mod impulse;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use vblank_playback::MAX_TRACKS;
+
+use super::MusicOptions;
 use super::module::{Arrangement, Cell, Module, Order, Pattern, TempoUnit};
 use super::score::{Moment, Score};
 use crate::{Error, Files, Result};
@@ -16,11 +19,24 @@ use crate::{Error, Files, Result};
 /// Half an hour at the usual tempo.
 const MAX_TICKS: usize = 90_000;
 
-/// Plays from the start of `first_order`.
-pub fn play(files: &mut Files, path: &Path, module: Module, first_order: usize) -> Result<Score> {
-    match module {
-        Module::Classic(module) => classic::play(files, path, module, first_order),
-        Module::Impulse(module) => impulse::play(files, path, module, first_order),
+pub fn play(
+    files: &mut Files,
+    path: &Path,
+    module: Module,
+    options: &MusicOptions,
+) -> Result<Score> {
+    let first_order = options.order.unwrap_or(0);
+    match (module, options.voices) {
+        (Module::Classic(module), None) => classic::play(files, path, module, first_order),
+        (Module::Classic(_), Some(_)) => Err(Error::new(path, "has one voice for each channel")
+            .advice("leave `voices` out, which is for IT and S3M")),
+        (Module::Impulse(module), voices @ (None | Some(1..=MAX_TRACKS))) => {
+            impulse::play(files, path, module, first_order, voices.unwrap_or(MAX_TRACKS))
+        }
+        (Module::Impulse(_), Some(voices)) => {
+            Err(Error::new(path, format!("cannot have {voices} voices"))
+                .advice(format!("give it 1 to {MAX_TRACKS}")))
+        }
     }
 }
 

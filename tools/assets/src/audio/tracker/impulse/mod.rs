@@ -10,8 +10,6 @@ mod voice;
 
 use std::path::Path;
 
-use vblank_playback::MAX_TRACKS;
-
 use super::{Band, Globals, Rules, Steer, perform};
 use crate::audio::module::Cell;
 use crate::audio::module::impulse::Impulse;
@@ -26,13 +24,19 @@ struct Channels<'a> {
     pool: Pool<'a>,
 }
 
-pub fn play(files: &mut Files, path: &Path, module: Impulse, first_order: usize) -> Result<Score> {
+pub fn play(
+    files: &mut Files,
+    path: &Path,
+    module: Impulse,
+    first_order: usize,
+    voices: usize,
+) -> Result<Score> {
     let channels = (0..module.channels.len()).map(|index| Channel::new(&module, index)).collect();
-    let mut band = Channels { module: &module, channels, pool: Pool::default() };
+    let mut band = Channels { module: &module, channels, pool: Pool::new(voices) };
     let score =
         perform(files, path, &module.arrangement, &mut band, first_order, module.global_volume)?;
     if band.pool.has_overflowed {
-        let problem = format!("plays over {MAX_TRACKS} voices at once, so the quietest are cut");
+        let problem = format!("plays over {voices} voices at once, so the quietest are cut");
         files.warn(Error::new(path, problem).advice("have its notes fade out sooner"));
     }
     Ok(Score { samples: module.sounds, ..score })

@@ -1,7 +1,5 @@
 //! The voices that all channels share, each of which becomes a channel of the score.
 
-use vblank_playback::MAX_TRACKS;
-
 use super::voice::Voice;
 use crate::audio::score::{Moment, Trigger};
 
@@ -15,14 +13,18 @@ struct Slot<'a> {
     is_sounding: bool,
 }
 
-#[derive(Default)]
 pub struct Pool<'a> {
+    most_slots: usize,
     slots: Vec<Slot<'a>>,
     /// Whether a note has been cut for lack of voices.
     pub has_overflowed: bool,
 }
 
 impl<'a> Pool<'a> {
+    pub fn new(most_slots: usize) -> Self {
+        Self { most_slots, slots: Vec::new(), has_overflowed: false }
+    }
+
     /// Every note of a channel that still sounds.
     pub fn voices_of(&mut self, channel: usize) -> impl Iterator<Item = &mut Voice<'a>> {
         let voices = self.slots.iter_mut().filter_map(|slot| slot.voice.as_mut());
@@ -45,7 +47,7 @@ impl<'a> Pool<'a> {
         };
         let index = match free(Some(channel)).or(free(Some(None)).filter(|_| has_home)) {
             Some(index) => index,
-            None if self.slots.len() < MAX_TRACKS => {
+            None if self.slots.len() < self.most_slots => {
                 self.slots.push(Slot { home_of: channel.filter(|_| !has_home), ..Slot::default() });
                 self.slots.len() - 1
             }
