@@ -85,7 +85,8 @@ fn each_way_to_write_costs_about_the_same(mut gba: Gba) -> Result<(), Error> {
     let gba = &mut gba;
     let base = cost_of_turning(gba, PLAIN, PAGES);
     let mut text = text(gba, 5, PLAIN);
-    let ways: [(&str, u32, fn(&mut Text, &str)); 4] = [
+    type Way = fn(&mut Text, &str);
+    let ways: [(&str, u32, Way); 4] = [
         ("from IWRAM", 105, set_from_iwram),
         ("formatted", 115, |text, page| text.set(format_args!("{page}")).unwrap()),
         ("added", 115, |text, page| text.clear().and_then(|()| write!(text, "{page}")).unwrap()),

@@ -226,7 +226,7 @@ impl Queue {
     pub unsafe fn stage_words(&mut self, area: Area, words: *const u32) -> Result<(), QueueFull> {
         // SAFETY: the caller vouches for both, and the buffer starts on a word.
         unsafe {
-            // Told that it is whole words, the compiler drops what `Write` and `Load` do for other areas.
+            // Told that it is whole words, the compiler drops the code for other areas.
             let area = Area {
                 address: area.address & !3,
                 width: area.width & !1,

@@ -89,7 +89,7 @@ pub(super) fn first_line<'a>(style: &Style, text: &'a str, span: Range<i32>) -> 
             break found;
         }
     };
-    // The line can end before the latest tags that the scan has passed, or after some that it has not.
+    // The line can end before tags that the scan has passed, or after some that it has not.
     let tags = if scan.ink_end > len || len > scan.at && style.read_tag.is_some() {
         Tags::Unknown
     } else {

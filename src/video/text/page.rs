@@ -124,7 +124,11 @@ impl Page {
 
     /// Removes everything.
     pub fn clear(&mut self) {
-        self.clear_for(Load::NONE);
+        if self.pen.inked.columns().is_empty() {
+            self.pen = self.sheet.home();
+        } else {
+            self.clear_for(Load::NONE);
+        }
     }
 
     /// Removes everything, and leaves room in the queue for a change that takes `then`.

@@ -16,7 +16,6 @@ use crate::video::QueueFull;
 pub(super) const FAR: i32 = 1 << 16;
 /// Up to this many columns beside a line are quicker to wipe with it than by a write of their own.
 const WIPED_WITH_LINE: i32 = 2;
-
 /// Enough for the screen in lines of 8 pixels.
 const REMEMBERED_LINES: usize = 20;
 
