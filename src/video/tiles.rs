@@ -44,7 +44,8 @@ pub struct Tiles {
     depth: Depth,
     /// Which 16 KiB step of VRAM a background counts these tiles from.
     charblock: u8,
-    /// They were placed from the top of VRAM down, so more are too, to leave the middle in one piece.
+    /// They were placed from the top of VRAM down, so more are too, to leave the middle in one
+    /// piece.
     from_top: bool,
 }
 

@@ -237,7 +237,8 @@ impl Map {
         self.write(Rect { width, height, ..area }, &|_| cell)
     }
 
-    /// Why the queue did not take `area`, of which it saw only the pieces up to one that was refused.
+    /// Why the queue did not take `area`, of which it saw only the pieces up to one that was
+    /// refused.
     #[cold]
     fn refusal(&self, area: Rect<i32>) -> QueueFull {
         let pieces = self.pieces(area).map(|piece| Load::staged(self.area(piece)));

@@ -255,7 +255,8 @@ impl Queue {
         let start = self.load.staged;
         let buffer =
             self.staging.get_mut(start..start + area.len()).ok_or(QueueFull::NOW)?.as_mut_ptr();
-        // SAFETY: the caller vouches for the area, and no queued write uses this part of the buffer.
+        // SAFETY: the caller vouches for the area, and no queued write uses this part of the
+        // buffer.
         unsafe {
             self.read_ahead(area, buffer, area.width.into());
             self.stage(area, fill)

@@ -27,7 +27,8 @@ pub static SMALL_FONT: Font =
 /// ```
 /// use vblank::video::text::Font;
 ///
-/// static BLOCKS: Font = vblank::include_font!("tests/assets/art/blocks.ttf", pixels = 8, chars = "ac");
+/// static BLOCKS: Font =
+///     vblank::include_font!("tests/assets/art/blocks.ttf", pixels = 8, chars = "ac");
 ///
 /// assert_eq!(BLOCKS.width("aca"), 11);
 /// ```
@@ -56,8 +57,8 @@ pub struct Font {
 /// Where a character's pixels are, and where they go.
 ///
 /// The first word has the place of its first row among the font's words, above a byte for its
-/// width. The second has four bytes, from the lowest: its left from the pen (signed), its top in the
-/// line below two bits of [`Reach`], its height, and its advance.
+/// width. The second has four bytes, from the lowest: its left from the pen (signed), its top in
+/// the line below two bits of [`Reach`], its height, and its advance.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Glyph(&'static [u32; 2]);

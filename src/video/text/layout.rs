@@ -141,7 +141,8 @@ impl Scan<'_> {
         }
     }
 
-    /// Passes `char`, which ends before the byte `after`, or ends the line if there is no room for it.
+    /// Passes `char`, which ends before the byte `after`, or ends the line if there is no room for
+    /// it.
     #[inline(always)]
     fn pass_char(&mut self, char: char, here: Break, after: usize) -> Option<(Break, End)> {
         let glyph = self.style.font.glyph(char);

@@ -60,7 +60,8 @@ pub struct Text<S = Background> {
     printer: Printer,
     palette: Palette,
     surface: S,
-    /// The tiles, where the surface cannot be trusted to keep them: a game can replace a background.
+    /// The tiles, where the surface cannot be trusted to keep them: a game can replace a
+    /// background.
     _tiles: Option<Vram>,
 }
 
@@ -71,13 +72,13 @@ impl<S> Text<S> {
 
     /// Replaces the text: with a string, a number, or `format_args!(..)`.
     ///
-    /// A HUD or a menu can do this every frame. Only the lines that differ are drawn again and, of a
-    /// single line of up to 64 bytes, only what follows the first difference.
+    /// A HUD or a menu can do this every frame. Only the lines that differ are drawn again and, of
+    /// a single line of up to 64 bytes, only what follows the first difference.
     ///
     /// # Errors
     ///
-    /// If it does not fit the box or is over 1,024 bytes, or if neither the draw queue nor free VRAM
-    /// has room for the change.
+    /// If it does not fit the box or is over 1,024 bytes, or if neither the draw queue nor free
+    /// VRAM has room for the change.
     #[inline]
     pub fn set(&mut self, text: impl fmt::Display) -> Result<(), TextError> {
         self.printer.replace(&text)
@@ -93,7 +94,8 @@ impl<S> Text<S> {
         Ok(())
     }
 
-    /// Adds to the text. This is what `write!` calls. A line is aligned by the write that starts it.
+    /// Adds to the text. This is what `write!` calls. A line is aligned by the write that starts
+    /// it.
     ///
     /// # Errors
     ///

@@ -50,7 +50,8 @@ impl Page {
     ///
     /// # Safety
     ///
-    /// The canvas must be VRAM that was taken since the latest commit, and be kept while the page is.
+    /// The canvas must be VRAM that was taken since the latest commit, and be kept while the page
+    /// is.
     pub unsafe fn new(main: Main, canvas: Canvas, style: Style<'_>) -> Self {
         let sheet = Sheet::new(canvas, Style { palette: None, ..style });
         // SAFETY: the caller vouches for it.
@@ -90,7 +91,8 @@ impl Page {
         self.apply(Scope::Replaces, edit)
     }
 
-    /// As [`replace`](Self::replace) after an earlier one, whose text shares its first `same` bytes.
+    /// As [`replace`](Self::replace) after an earlier one, whose text shares its first `same`
+    /// bytes.
     #[inline(never)]
     pub fn replace_end(&mut self, text: &str, same: usize) -> Result<(), TextError> {
         if self.hidden().is_none() {

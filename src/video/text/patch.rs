@@ -219,7 +219,8 @@ impl Patch {
 }
 
 // The usual stroke takes one patch, one run and one band. Each loop over several is a function of
-// its own, because the compiler would spend more on preparing the loop than it takes to go round once.
+// its own, because the compiler would spend more on preparing the loop than it takes to go round
+// once.
 impl Sheet {
     /// Draws some columns of the line that `stroke` is on.
     #[inline(always)]

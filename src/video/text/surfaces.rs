@@ -103,8 +103,8 @@ impl Text<Cells> {
 impl Text<Sprite> {
     /// An empty text of `WIDTH` by `HEIGHT` pixels that is drawn as a sprite.
     ///
-    /// It takes a hardware sprite for each 32×8 pixels. A size that is not 1 to 32 of those, at most
-    /// 256 pixels wide, does not compile.
+    /// It takes a hardware sprite for each 32×8 pixels. A size that is not 1 to 32 of those, at
+    /// most 256 pixels wide, does not compile.
     ///
     /// # Errors
     ///

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Font, Glyph};
 
-/// The bits of the SDK's `Reach`, for a glyph that rises above all of the digits or hangs below them.
+/// The bits of the SDK's `Reach`, for a glyph that rises above all of the digits or hangs below
+/// them.
 const ABOVE: u32 = 1 << 15;
 const BELOW: u32 = 1 << 14;
 
