@@ -9,6 +9,8 @@ use crate::video::{HEIGHT, WIDTH};
 /// its [`position`](Self::position) to [`Room::set_scroll`](super::Room::set_scroll).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Camera {
+    /// Its [`position`](Self::position), kept up to date because each sprite asks for it.
+    corner: Vec2<i32>,
     x: Axis,
     y: Axis,
     lag: u32,
@@ -85,8 +87,14 @@ impl Camera {
     #[must_use]
     pub fn new(size: Vec2<i32>) -> Self {
         let axis = Axis { position: 0, min: 0, max: 0, slack: 0 };
-        let mut camera =
-            Self { x: axis.clone(), y: axis, lag: 0, shake: Shake::default(), slide: None };
+        let mut camera = Self {
+            corner: vec2(0, 0),
+            x: axis.clone(),
+            y: axis,
+            lag: 0,
+            shake: Shake::default(),
+            slide: None,
+        };
         camera.set_bounds(Rect::new(0, 0, size.x, size.y));
         camera
     }
@@ -108,6 +116,7 @@ impl Camera {
         self.slide = NonZeroU8::new(speed);
         if self.is_sliding() {
             Vec2 { x: self.x.position, y: self.y.position } = start;
+            self.update_corner();
         }
     }
 
@@ -143,6 +152,7 @@ impl Camera {
         let shake = &mut self.shake;
         shake.reach = (shake.reach - shake.decay).max(0);
         shake.phase = if shake.phase + 1 < JOLTS.len() { shake.phase + 1 } else { 0 };
+        self.update_corner();
     }
 
     /// Jumps to have `target` in the middle, as far as the bounds allow.
@@ -150,6 +160,7 @@ impl Camera {
         self.x.position = self.x.clamp(target.x.saturating_sub(WIDTH / 2));
         self.y.position = self.y.clamp(target.y.saturating_sub(HEIGHT / 2));
         self.slide = None;
+        self.update_corner();
     }
 
     /// Jumps by `pixels`, as far as the bounds allow: for a view that follows nothing.
@@ -157,6 +168,7 @@ impl Camera {
         self.x.position = self.x.clamp(self.x.position.saturating_add(pixels.x));
         self.y.position = self.y.clamp(self.y.position.saturating_add(pixels.y));
         self.slide = None;
+        self.update_corner();
     }
 
     /// Shakes by up to `pixels`, dying down over `frames` calls of [`follow`](Self::follow).
@@ -164,22 +176,30 @@ impl Camera {
         let reach = if frames == 0 { 0 } else { u32::from(pixels) << 8 };
         self.shake.decay = reach.div_ceil(frames.max(1).into()) as i32;
         self.shake.reach = reach as i32;
+        self.update_corner();
     }
 
     /// The pixel of the room at the screen's top left corner, shake included.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn position(&self) -> Vec2<i32> {
+        self.corner
+    }
+
+    #[inline]
+    fn update_corner(&mut self) {
+        self.corner = vec2(self.x.position, self.y.position);
         // A shake would put a sliding view inside its bounds at once.
-        if self.shake.reach == 0 || self.is_sliding() {
-            return vec2(self.x.position, self.y.position);
+        if self.shake.reach != 0 && !self.is_sliding() {
+            let (x, y) = JOLTS[self.shake.phase];
+            let pixels = (self.shake.reach + 255) >> 8;
+            self.corner.x = self.x.shaken(i32::from(x) * pixels / 4);
+            self.corner.y = self.y.shaken(i32::from(y) * pixels / 4);
         }
-        let ((x, y), pixels) = (JOLTS[self.shake.phase], (self.shake.reach + 255) >> 8);
-        vec2(self.x.shaken(i32::from(x) * pixels / 4), self.y.shaken(i32::from(y) * pixels / 4))
     }
 
     /// Where a pixel of the room is on the screen.
-    #[inline]
+    #[inline(always)]
     #[must_use]
     pub fn to_screen(&self, pixel: Vec2<i32>) -> Vec2<i32> {
         // A difference that wraps is still far off screen.

@@ -114,7 +114,7 @@ impl Changes {
         self.follow(self.link_to(key))
     }
 
-    /// The first of [`of_cell`](Self::of_cell), in a form that ARM code can inline.
+    /// A change to any layer of one cell.
     #[inline(always)]
     pub fn any_of_cell(&self, number: u32) -> Option<&Change> {
         let mut link = self.bucket(number);

@@ -133,25 +133,13 @@ impl Grid {
             None if has_bit(self.own_terrain, layer) => self.original(layer, index),
             None => return None,
         };
-        let (all, kind) = (self.data.terrain, self.data.metatiles.index(metatile));
-        if kind < all.len()
-            && let Some(terrain) = all[kind]
-        {
-            Some((metatile, terrain))
-        } else {
-            None
-        }
+        Some((metatile, (*self.data.terrain.get(self.data.metatiles.index(metatile))?)?))
     }
 
     /// The terrain that one layer has in the cell at `index`.
     #[inline(always)]
     pub fn terrain(&self, layer: usize, index: u32) -> Option<&'static Terrain> {
         Some(self.placed_terrain(layer, index)?.1)
-    }
-
-    #[inline(always)]
-    pub fn layer_count(&self) -> usize {
-        self.layer_count as usize
     }
 
     /// The layers that may have terrain.

@@ -6,7 +6,7 @@
 
 use super::RoomData;
 use super::changes::Changes;
-use super::sweep::{Body, Stops, X};
+use super::sweep::{Body, Stops};
 use crate::math::{Rect, Vec2, vec2};
 
 /// What the layers of a cell come to. Of whole cells, each stops what those before it do.
@@ -207,19 +207,6 @@ impl Ground {
     #[inline(always)]
     pub fn sweep_whole_cells(&self, body: &mut Body, distance: [i32; 2]) -> Option<Stops> {
         Self { swept_extent: self.extent, ..*self }.sweep(body, distance)
-    }
-
-    /// That of a room with codes.
-    #[inline(always)]
-    pub fn size_in_pixels(&self) -> [i32; 2] {
-        [self.extent.x >> 8, self.extent.y >> 8]
-    }
-
-    /// The cell that holds a `pixel` of the room along `axis`. Only ARM code multiplies so quickly.
-    #[inline(always)]
-    pub fn cell_of(&self, axis: usize, pixel: i32) -> i32 {
-        let reciprocal = if axis == X { self.reciprocal.x } else { self.reciprocal.y };
-        ((pixel as u32 as u64 * reciprocal as u64) >> 32) as i32
     }
 
     /// The first cell under `pixels`, row after row, with a code of `least` or more. It declines

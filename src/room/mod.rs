@@ -22,6 +22,7 @@ mod object;
 mod object_sprites;
 mod paint;
 mod picture;
+mod piece;
 mod reach;
 mod scroll;
 mod shapes;

@@ -1,5 +1,6 @@
 //! How a character moves, and the other bodies that are in its way.
 
+use super::piece::{Bounds, Piece};
 use super::sweep::{Body, X, Y};
 use crate::math::{Fixed, Rect, Vec2};
 
@@ -71,9 +72,9 @@ impl Movement<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Obstacle {
-    /// The first and last place that it covers on each axis, in 256ths of a pixel.
-    pub(super) first: [i32; 2],
-    pub(super) last: [i32; 2],
+    pub(super) bounds: Bounds,
+    /// All that it has covered in this frame, which tells in one test whether it matters to a move.
+    pub(super) way: Bounds,
     pub(super) moved: [i32; 2],
     pub(super) is_one_way: bool,
 }
@@ -82,13 +83,8 @@ impl Obstacle {
     /// One that blocks from every side. `area` is in pixels, whole or [`Fixed`].
     #[inline]
     pub fn solid(area: impl Into<Rect<Fixed>>) -> Self {
-        let body = Body::new(area.into());
-        Self {
-            first: body.start,
-            last: [body.last(X), body.last(Y)],
-            moved: [0; 2],
-            is_one_way: false,
-        }
+        let bounds = Bounds::of(&Body::new(area.into()));
+        Self { bounds, way: bounds, moved: [0; 2], is_one_way: false }
     }
 
     /// One that blocks only from above.
@@ -100,33 +96,30 @@ impl Obstacle {
     /// The same, having come `distance` to where it is in this frame. It carries a body that stood
     /// on it, and pushes one that it has run into.
     #[inline]
-    pub const fn moved_by(self, distance: Vec2<Fixed>) -> Self {
-        Self { moved: [distance.x.to_bits(), distance.y.to_bits()], ..self }
+    pub fn moved_by(self, distance: Vec2<Fixed>) -> Self {
+        let moved = [distance.x.to_bits(), distance.y.to_bits()];
+        let way =
+            self.bounds.swept(X, moved[X].saturating_neg()).swept(Y, moved[Y].saturating_neg());
+        Self { way, moved, ..self }
     }
 
     /// Where it was before it moved.
-    pub(super) fn before(&self) -> Self {
-        let back =
-            |edges: [i32; 2]| [X, Y].map(|axis| edges[axis].saturating_sub(self.moved[axis]));
-        Self { first: back(self.first), last: back(self.last), ..*self }
+    #[inline(always)]
+    pub(super) fn before(&self) -> Bounds {
+        let mut before = self.bounds;
+        before.shift(X, self.moved[X].saturating_neg());
+        before.shift(Y, self.moved[Y].saturating_neg());
+        before
     }
 
-    /// Whether it shares any place along `axis` with `body`.
     #[inline(always)]
-    pub(super) fn is_level_with(&self, body: &Body, axis: usize) -> bool {
-        self.last[axis] >= body.start[axis] && self.first[axis] <= body.last(axis)
-    }
-
-    /// How much of `distance` along `axis` it lets `body` go, unless it lets it go all the way.
-    #[inline(always)]
-    pub(super) fn reach(&self, body: &Body, axis: usize, distance: i32) -> Option<i32> {
-        let edge = body.edge(axis, distance);
-        let (near, far) =
-            if distance > 0 { (edge, self.first[axis]) } else { (self.last[axis], edge) };
-        let is_in_the_way = near < far
-            && far.abs_diff(near) <= distance.unsigned_abs()
-            && self.is_level_with(body, axis ^ 1)
-            && (!self.is_one_way || axis == Y && distance > 0);
-        is_in_the_way.then(|| (far - 1 - near) * distance.signum())
+    pub(super) fn piece(&self, index: usize) -> Piece {
+        Piece {
+            bounds: self.bounds,
+            is_one_way: self.is_one_way,
+            flips: 0,
+            mask: &[],
+            obstacle: index,
+        }
     }
 }

@@ -6,6 +6,7 @@
 use super::grid::Grid;
 use super::ground::{Code, Found, STEP, TILE_SHIFT};
 use super::metatile::Side;
+use super::piece::Bounds;
 use crate::math::{Fixed, Rect, Vec2, vec2};
 
 /// Where [`Room::move_box`](super::Room::move_box) or [`move_with`](super::Room::move_with) left a
@@ -79,14 +80,6 @@ impl Body {
     #[inline(always)]
     pub fn edge(&self, axis: usize, distance: i32) -> i32 {
         if distance > 0 { self.last(axis) } else { self.start[axis] }
-    }
-
-    /// The pixels that it covers, and `margin` more on each side.
-    #[inline(always)]
-    pub fn pixels(&self, margin: i32) -> Rect<i32> {
-        let (x, y) = ((self.start[X] >> 8) - margin, (self.start[Y] >> 8) - margin);
-        let (right, bottom) = ((self.last(X) >> 8) + margin, (self.last(Y) >> 8) + margin);
-        Rect::new(x, y, right + 1 - x, bottom + 1 - y)
     }
 
     #[inline(always)]
@@ -268,7 +261,8 @@ impl Grid {
     #[inline(never)]
     fn step(&self, body: &mut Body, distance: [i32; 2]) -> Stops {
         if self.data.shapes.is_some()
-            && self.ground.find(body.pixels((STEP >> 8) + 1), Code::SHAPED) == Found::NONE
+            && self.ground.find(Bounds::of(body).inflated(STEP, STEP).pixels(), Code::SHAPED)
+                == Found::NONE
             && let Some(stops) = self.ground.sweep_whole_cells(body, distance)
         {
             return stops;

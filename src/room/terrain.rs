@@ -69,9 +69,8 @@ pub struct Touch {
 impl Grid {
     #[inline(always)]
     pub fn collision_at(&self, pixel: Vec2<i32>) -> Collision {
-        let cell = self.data.cell_at(pixel);
-        match self.code(cell) {
-            Code::SHAPED => self.collision_in_shapes(cell, pixel),
+        match self.code(self.data.cell_at(pixel)) {
+            Code::SHAPED => self.collision_in_shapes(pixel),
             Code::SOLID => Collision::Solid,
             Code::ONE_WAY => Collision::OneWay,
             _ => Collision::Open,

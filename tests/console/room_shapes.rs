@@ -76,9 +76,8 @@ fn a_character_costs_little_except_on_a_slope(mut gba: Gba) -> Result<(), Error>
         cost(30, 162, Movement::SIDE_VIEW.among(&near)),
         cost(110, 142, Movement::SIDE_VIEW),
     ];
-    info!("{costs:?}");
     assert!(
-        costs.iter().zip([9000, 9000, 9000, 19000]).all(|(&cost, most)| cost < most),
+        costs.iter().zip([1000, 1500, 3600, 7500]).all(|(&cost, most)| cost < most),
         "{costs:?}"
     );
     Ok(())

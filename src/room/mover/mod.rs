@@ -7,10 +7,15 @@
 //!
 //! Lengths are in 256ths of a pixel.
 
+mod surroundings;
+
+use surroundings::Surroundings;
+
 use super::Room;
 use super::grid::Grid;
-use super::ground::{Code, Found};
+use super::ground::{Code, Found, STEP};
 use super::movement::{Movement, Obstacle, View};
+use super::piece::{Bounds, CELL, Reach};
 use super::sweep::{Body, Moved, Steps, Stops, X, Y};
 use crate::math::{Fixed, Rect, Vec2};
 
@@ -18,28 +23,18 @@ const PIXEL: i32 = 256;
 /// A longer move has steps of over a tile, which only stop at what is in their way.
 const MAX_STEPS: i32 = 64;
 
-/// How far a move gets.
-#[derive(Clone, Copy)]
-struct Reach {
-    distance: i32,
-    /// What ended it, if that is no cell.
-    obstacle: Option<usize>,
-}
-
+// The small fields first, within the reach of one Thumb instruction.
+#[repr(C)]
 struct Mover<'a> {
-    grid: &'a Grid,
     view: View,
+    crushed: bool,
+    /// In pixels.
     corner: i32,
-    /// A stretch of the game's list that has all those near the move.
-    obstacles: &'a [Obstacle],
-    /// The index in that list of the first of them.
-    first_obstacle: usize,
-    is_near_shapes: bool,
-    body: Body,
+    body: Bounds,
     stops: Stops,
     hit: Option<usize>,
     standing_on: Option<usize>,
-    crushed: bool,
+    near: Surroundings<'a>,
 }
 
 impl Room {
@@ -59,70 +54,59 @@ impl Room {
 impl Grid {
     #[inline(always)]
     fn move_with(&self, body: Rect<Fixed>, distance: Vec2<Fixed>, movement: Movement<'_>) -> Moved {
+        let (body, distance) = (Body::new(body), [distance.x.to_bits(), distance.y.to_bits()]);
+        let bounds = Bounds::of(&body);
+        // The margin takes in the ground, and a pixel of a slope down from it.
+        let way = bounds.swept(X, distance[X]).swept(Y, distance[Y]).inflated(1, 2 * PIXEL);
+        let is_among_obstacles = movement.obstacles.iter().any(|it| it.way.overlaps(&way));
+        if !is_among_obstacles
+            && let Some(moved) = self.move_plainly(body, distance, &way, movement.view)
+        {
+            return moved;
+        }
         let mut mover = Mover {
-            grid: self,
             view: movement.view,
+            crushed: false,
             corner: movement.corner.into(),
-            obstacles: movement.obstacles,
-            first_obstacle: 0,
-            is_near_shapes: false,
-            body: Body::new(body),
+            body: bounds,
             stops: Stops::default(),
             hit: None,
             standing_on: None,
-            crushed: false,
+            near: Surroundings::new(self, movement.obstacles),
         };
-        mover.run([distance.x.to_bits(), distance.y.to_bits()]);
+        if is_among_obstacles {
+            mover.follow_obstacles();
+        }
+        mover.move_in_steps(distance);
         let Mover { hit, standing_on, crushed, .. } = mover;
-        Moved { hit, standing_on, crushed, ..Moved::new(&mover.body, mover.stops) }
+        Moved {
+            hit,
+            standing_on,
+            crushed,
+            ..Moved::new(&Body { start: mover.body.first, ..body }, mover.stops)
+        }
+    }
+
+    /// Makes a move among whole cells in one go, unless it meets what could be a corner.
+    #[inline(always)]
+    fn move_plainly(
+        &self,
+        mut body: Body,
+        distance: [i32; 2],
+        way: &Bounds,
+        view: View,
+    ) -> Option<Moved> {
+        let stops = match self.data.shapes {
+            None => self.ground.sweep(&mut body, distance)?,
+            Some(_) if self.ground.find(way.pixels(), Code::SHAPED) != Found::NONE => return None,
+            Some(_) => self.ground.sweep_whole_cells(&mut body, distance)?,
+        };
+        let is_done = stops == Stops::default() || stops == Stops::FLOOR && view == View::Side;
+        is_done.then(|| Moved::new(&body, stops))
     }
 }
 
 impl Mover<'_> {
-    fn run(&mut self, distance: [i32; 2]) {
-        if self.obstacles.iter().any(|obstacle| obstacle.moved[X] | obstacle.moved[Y] != 0) {
-            self.follow_obstacles();
-        }
-        self.look_around(distance);
-        if self.is_near_shapes || !self.obstacles.is_empty() || !self.move_plainly(distance) {
-            self.move_in_steps(distance);
-        }
-    }
-
-    /// Finds what is near enough to matter. Sidesteps add to a move at most its own length.
-    #[inline(never)]
-    fn look_around(&mut self, [dx, dy]: [i32; 2]) {
-        let length = (dx.unsigned_abs() >> 8) + (dy.unsigned_abs() >> 8);
-        let around = self.body.pixels(length as i32 + 2 * self.corner + 3);
-        self.is_near_shapes = self.grid.data.shapes.is_some()
-            && self.grid.ground.find(around, Code::SHAPED) != Found::NONE;
-        let is_near = |it: &Obstacle| {
-            it.last[X] >> 8 >= around.x
-                && it.first[X] >> 8 < around.right()
-                && it.last[Y] >> 8 >= around.y
-                && it.first[Y] >> 8 < around.bottom()
-        };
-        let all = self.obstacles;
-        self.first_obstacle = all.iter().position(is_near).unwrap_or(all.len());
-        let rest = &all[self.first_obstacle..];
-        self.obstacles = &rest[..rest.iter().rposition(is_near).map_or(0, |last| last + 1)];
-    }
-
-    /// Makes the move among whole cells in one go, unless it meets what could be a corner.
-    #[inline(always)]
-    fn move_plainly(&mut self, distance: [i32; 2]) -> bool {
-        let mut body = self.body;
-        let Some(stops) = self.grid.ground.sweep_whole_cells(&mut body, distance) else {
-            return false;
-        };
-        let is_done = stops == Stops::default() || stops == Stops::FLOOR && self.view == View::Side;
-        if is_done {
-            self.body = body;
-            self.stops = stops;
-        }
-        is_done
-    }
-
     #[inline(never)]
     fn move_in_steps(&mut self, distance: [i32; 2]) {
         let mut steps = Steps::new(distance);
@@ -132,38 +116,40 @@ impl Mover<'_> {
             if count > 1 {
                 self.go_straight(X, dx);
                 self.go_straight(Y, dy);
-            } else if self.view == View::TopDown {
+                continue;
+            }
+            // Sidesteps on a slope come to a pixel for each that is begun, and the ground is
+            // looked for a little farther.
+            let can_slide_across = self.view == View::TopDown || dy < 0;
+            let across = if can_slide_across { dy.abs() + PIXEL } else { 0 };
+            let way = self.body.swept(X, dx).swept(Y, dy);
+            self.near.look_at(&way.inflated(across, dx.abs() + 3 * PIXEL));
+            if self.view == View::TopDown {
                 self.slide(X, dx, distance[Y]);
                 self.slide(Y, dy, distance[X]);
-            } else {
-                let left = if self.is_near_shapes && distance[Y] >= 0 { self.walk(dx) } else { dx };
+                continue;
+            }
+            let left = if self.near.has_masks && distance[Y] >= 0 { self.walk(dx) } else { dx };
+            if left != 0 {
                 self.slide(X, left, 0);
-                if dy < 0 && self.corner > 0 {
-                    self.slide(Y, dy, distance[X]);
-                } else {
-                    self.go_straight(Y, dy);
-                }
+            }
+            if dy < 0 && self.corner > 0 {
+                self.slide(Y, dy, distance[X]);
+            } else {
+                self.go_straight(Y, dy);
             }
         }
     }
 
     /// How far `body` can go along `axis`.
-    #[inline(never)]
-    fn reach(&self, body: &Body, axis: usize, distance: i32) -> Reach {
-        let mut reach = Reach { distance: self.grid.reach(body, axis, distance), obstacle: None };
-        for (index, obstacle) in (self.first_obstacle..).zip(self.obstacles) {
-            if let Some(distance) = obstacle.reach(body, axis, distance)
-                && distance.unsigned_abs() <= reach.distance.unsigned_abs()
-            {
-                reach = Reach { distance, obstacle: Some(index) };
-            }
-        }
-        reach
+    #[inline(always)]
+    fn reach(&self, body: &Bounds, axis: usize, distance: i32) -> Reach {
+        self.near.reach(body, axis, distance)
     }
 
     /// Moves `body` all of `distance`, or not at all.
     #[inline(always)]
-    fn try_move(&self, body: &mut Body, axis: usize, distance: i32) -> bool {
+    fn try_move(&self, body: &mut Bounds, axis: usize, distance: i32) -> bool {
         let is_free = self.reach(body, axis, distance).distance == distance;
         if is_free {
             body.shift(axis, distance);
@@ -179,7 +165,8 @@ impl Mover<'_> {
         reach
     }
 
-    fn stop(&mut self, axis: usize, distance: i32, obstacle: Option<usize>) {
+    fn stop(&mut self, axis: usize, distance: i32, obstacle: usize) {
+        let obstacle = (obstacle != CELL).then_some(obstacle);
         let side = Stops::ahead(axis, distance);
         self.stops.add(side);
         if side == Stops::FLOOR && self.view == View::Side {
@@ -207,7 +194,9 @@ impl Mover<'_> {
             return distance;
         }
         while distance != 0 {
-            let step = distance.clamp(-PIXEL, PIXEL);
+            // As far as it can go while each edge passes into at most one new column.
+            let (left, right) = (self.body.first[X] & (PIXEL - 1), self.body.last[X] & (PIXEL - 1));
+            let step = distance.clamp(-PIXEL - left.min(right), 2 * PIXEL - 1 - left.max(right));
             let mut body = self.body;
             // Under a low ceiling it goes on without the lift.
             let mut lift = PIXEL;
@@ -255,47 +244,69 @@ impl Mover<'_> {
 
     /// The shortest sidestep after which the body, which is blocked, can go `ahead` along `axis`.
     #[inline(never)]
-    fn way_round(&self, axis: usize, ahead: i32, aside: i32) -> Option<i32> {
+    fn way_round(&mut self, axis: usize, ahead: i32, aside: i32) -> Option<i32> {
         let other = axis ^ 1;
         let is_slanting = self.view == View::TopDown && aside != 0;
         let most = if is_slanting { 1 } else { self.corner.max(1) };
         // What blocks the middle of its edge is a wall, as no sidestep would clear it.
         let mut middle = self.body;
-        middle.shift(other, most * PIXEL);
-        middle.len[other] = middle.len[other].saturating_sub(2 * most * PIXEL);
-        if middle.len[other] > 0 && self.reach(&middle, axis, ahead).distance == 0 {
+        middle.first[other] = middle.first[other].saturating_add(most * PIXEL);
+        middle.last[other] = middle.last[other].saturating_sub(most * PIXEL);
+        if middle.first[other] <= middle.last[other]
+            && self.reach(&middle, axis, ahead).distance == 0
+        {
             return None;
         }
         // The first sidesteps that take its edge off a row or column of pixels.
-        let back = -(self.body.last(other) & (PIXEL - 1)) - 1;
-        let forth = PIXEL - (self.body.start[other] & (PIXEL - 1));
-        let offsets = (0..most).flat_map(|more| [back - more * PIXEL, forth + more * PIXEL]);
-        offsets.filter(|offset| offset.signum() != -aside.signum()).find(|&offset| {
-            let mut body = self.body;
-            self.try_move(&mut body, other, offset) && self.try_move(&mut body, axis, ahead)
-        })
+        let back = -(self.body.last[other] & (PIXEL - 1)) - 1;
+        let forth = PIXEL - (self.body.first[other] & (PIXEL - 1));
+        for more in 0..most {
+            if more == 1 {
+                // As far as this corner, and then the rest of the step with its sidesteps.
+                let margin = (most + 4) * PIXEL + 2 * STEP;
+                self.near.look_at(&self.body.inflated(margin, margin));
+            }
+            for offset in [back - more * PIXEL, forth + more * PIXEL] {
+                let mut body = self.body;
+                if offset.signum() != -aside.signum()
+                    && self.try_move(&mut body, other, offset)
+                    && self.try_move(&mut body, axis, ahead)
+                {
+                    return Some(offset);
+                }
+            }
+        }
+        None
     }
 
     /// Lets the obstacles that have moved carry the body, and then push it.
     #[inline(never)]
     fn follow_obstacles(&mut self) {
-        let moved = self.obstacles.iter().enumerate().filter(|(_, it)| it.moved != [0; 2]);
+        let all = self.near.obstacles;
+        let around = self.body.inflated(0, 1);
         let stood_on = |obstacle: &Obstacle| {
-            let before = obstacle.before();
-            before.is_level_with(&self.body, X) && before.reach(&self.body, Y, 1).is_some()
+            obstacle.moved != [0; 2] && obstacle.way.overlaps(&around) && {
+                let before = obstacle.before();
+                before.first[Y] == around.last[Y] && before.is_level_with(&self.body, X)
+            }
         };
-        let ridden = moved.clone().find(|(_, it)| self.view == View::Side && stood_on(it));
-        if let Some((_, obstacle)) = ridden {
-            // Down first would find the obstacle gone, and across first would find it in the way.
-            let [dx, dy] = obstacle.moved;
-            self.push(obstacle, Y, dy.min(0));
-            self.advance(X, dx);
-            self.advance(Y, dy.max(0));
+        let ridden = if self.view == View::Side { all.iter().position(stood_on) } else { None };
+        if let Some(index) = ridden {
+            // Up before across, so that it is never in the obstacle, and down after.
+            let [dx, dy] = all[index].moved;
+            self.crushed |= !self.push(index, Y, dy.min(0)) && !all[index].is_one_way;
+            self.push(index, X, dx);
+            self.push(index, Y, dy.max(0));
         }
-        for (index, obstacle) in moved.filter(|(index, _)| ridden.is_none_or(|it| it.0 != *index)) {
-            if let Some((axis, distance)) = self.shove_of(obstacle) {
-                self.push(obstacle, axis, distance);
+        for (index, obstacle) in all.iter().enumerate() {
+            if obstacle.moved != [0; 2]
+                && obstacle.way.overlaps(&self.body)
+                && ridden != Some(index)
+                && let Some((axis, distance)) = self.shove_of(obstacle)
+            {
+                let has_room = self.push(index, axis, distance);
                 if !obstacle.is_one_way {
+                    self.crushed |= !has_room;
                     self.hit = Some(index);
                 }
             }
@@ -303,32 +314,34 @@ impl Mover<'_> {
     }
 
     /// The shortest move that puts the body ahead of `obstacle` again, if that has run into it.
+    #[inline(never)]
     fn shove_of(&self, obstacle: &Obstacle) -> Option<(usize, i32)> {
-        let (body, before) = (&self.body, obstacle.before());
+        let (body, now, before) = (&self.body, &obstacle.bounds, obstacle.before());
         let along = |axis: usize| {
-            let distance = if before.last[axis] < body.start[axis] {
-                obstacle.last[axis].saturating_sub(body.start[axis]).saturating_add(1).max(0)
-            } else if before.first[axis] > body.last(axis) {
-                obstacle.first[axis].saturating_sub(body.last(axis)).saturating_sub(1).min(0)
+            let distance = if before.last[axis] < body.first[axis] {
+                now.last[axis].saturating_sub(body.first[axis]).saturating_add(1).max(0)
+            } else if before.first[axis] > body.last[axis] {
+                now.first[axis].saturating_sub(body.last[axis]).saturating_sub(1).min(0)
             } else {
                 0
             };
             let can_push = !obstacle.is_one_way || axis == Y && distance < 0;
-            let pushes = distance != 0 && can_push && obstacle.is_level_with(body, axis ^ 1);
-            pushes.then_some((axis, distance))
+            (distance != 0 && can_push && now.is_level_with(body, axis ^ 1))
+                .then_some((axis, distance))
         };
         along(Y).into_iter().chain(along(X)).min_by_key(|(_, distance)| distance.unsigned_abs())
     }
 
-    /// Moves the body out of the way of `obstacle`, which crushes it if it is solid and cannot.
-    fn push(&mut self, obstacle: &Obstacle, axis: usize, distance: i32) {
-        // One that has passed right through the body must not stop it.
-        let mut allowed = self.grid.reach(&self.body, axis, distance);
-        for other in self.obstacles.iter().filter(|other| !core::ptr::eq(*other, obstacle)) {
-            allowed = other.reach(&self.body, axis, allowed).unwrap_or(allowed);
+    /// Moves the body for the obstacle at `index`, which does not stop it. Returns whether it went
+    /// all the way.
+    #[inline(never)]
+    fn push(&mut self, index: usize, axis: usize, distance: i32) -> bool {
+        if distance == 0 {
+            return true;
         }
+        let allowed = self.near.reach_without(index, &self.body, axis, distance).distance;
         self.body.shift(axis, allowed);
-        self.crushed |= allowed != distance && !obstacle.is_one_way;
+        allowed == distance
     }
 }
 

@@ -77,7 +77,9 @@ fn objects(gba: &mut Console) -> Vec<Object> {
 fn no_keys_make_a_demo_glitch_or_miss_a_frame() {
     let keys =
         [Key::A, Key::NONE, Key::START | Key::DOWN, Key::A | Key::LEFT, Key::SELECT | Key::UP];
-    for name in ["big_world", "boss_flash", "card_flip", "hud_split", "rotation", "save_counter"] {
+    for name in
+        ["big_world", "boss_flash", "card_flip", "hud_split", "rotation", "save_counter", "slopes"]
+    {
         let mut gba = example(name);
         gba.run(30);
         for step in 0..150 {
