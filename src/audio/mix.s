@@ -283,6 +283,8 @@ __vblank_mix_prepare:
     mov     r11, r12                @ r11 = the output link
     cmp     r3, #CACHE_LEAST_SAMPLES
     blo     .Lchoose_lead
+    cmp     pc, #ROM_START          @ code that the linker has left in ROM would gain nothing
+    bhs     .Lchoose_lead
     ldr     r1, =IWRAM_START + CACHE_STACK_LEFT
     sub     r2, sp, #CACHE_SIZE
     cmp     r1, r2
@@ -329,8 +331,6 @@ __vblank_mix_prepare:
     teqeq   lr, #1 << 31            @ and it does not get to its end
     bne     .Lcache_bytes
     adr     r5, .Lload_words
-    cmp     r5, #ROM_START          @ unless the linker has left this code in ROM
-    bhs     .Lcache_bytes
     mov     r6, #0                  @ which keeps it from leading
     stmdb   r0, {r5-r8}
     b       .Lcache_voice

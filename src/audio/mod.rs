@@ -12,6 +12,7 @@ mod playhead;
 pub mod psg;
 mod rate;
 mod sound;
+mod unpack;
 
 pub use channels::Playing;
 pub use mixer::Mixer;

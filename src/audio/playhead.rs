@@ -1,12 +1,13 @@
 //! One piece of music being played, of either kind. The song has a playhead, and a jingle another.
 
-use vblank_playback::recorded::{self, Stream};
+use vblank_playback::recorded::Stream;
 use vblank_playback::timeline::{self, Clock};
 use vblank_playback::{Player, TIME_PER_FRAME, Voice};
 
 use super::engine::{Engine, Output};
 use super::fade::Fade;
 use super::music::Source;
+use super::unpack::unpack;
 use super::{Music, Rate};
 use crate::math::Fixed;
 
@@ -219,11 +220,4 @@ pub(super) fn play_recorded(
     if !playhead.stream.is_playing() {
         playhead.end();
     }
-}
-
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.vblank_unpack_music"))]
-#[cfg_attr(target_os = "none", instruction_set(arm::a32))]
-#[inline(never)]
-fn unpack(packets: &[u8], levels: &mut [u8]) {
-    recorded::unpack(packets, levels);
 }

@@ -60,28 +60,20 @@ impl History {
     }
 }
 
-/// Unpacks whole packets. It calls nothing, so that the console can have it as ARM code.
-#[inline(always)]
-pub fn unpack(mut packets: &[u8], mut levels: &mut [u8]) {
-    while let ([header, last, earlier, rest @ ..], Some((output, more))) =
-        (packets, { levels }.split_first_chunk_mut::<PACKET_LEVELS>())
+/// Unpacks whole packets. It defines what the console's own routine must give.
+pub fn unpack(packets: &[u8], levels: &mut [u8]) {
+    let packets = packets.as_chunks::<PACKET_BYTES>().0.iter();
+    for ([header, last, earlier, codes @ ..], levels) in
+        packets.zip(levels.chunks_exact_mut(PACKET_LEVELS))
     {
-        let Some((codes, rest)) = rest.split_first_chunk::<{ PACKET_LEVELS / 2 }>() else { return };
         let predictor = PREDICTORS[usize::from(header >> 5)];
         let scale = i32::from(SCALES[usize::from(header & 31)]);
-        let mut history =
-            History { last: i32::from(*last as i8) << 8, earlier: i32::from(*earlier as i8) << 8 };
-        let mut at = 0;
-        while at < codes.len() {
-            let pair = i32::from(codes[at] as i8);
-            let first = history.predict(predictor).wrapping_add(scale * (pair << 28 >> 28));
-            output[2 * at] = history.push(first);
-            let second = history.predict(predictor).wrapping_add(scale * (pair >> 4));
-            output[2 * at + 1] = history.push(second);
-            at += 1;
+        let [last, earlier] = [last, earlier].map(|&level| i32::from(level as i8) << 8);
+        let mut history = History { last, earlier };
+        let codes = codes.iter().flat_map(|&pair| [(pair << 4) as i8 >> 4, pair as i8 >> 4]);
+        for (level, code) in levels.iter_mut().zip(codes) {
+            *level = history.push(history.predict(predictor).wrapping_add(scale * i32::from(code)));
         }
-        packets = rest;
-        levels = more;
     }
 }
 
