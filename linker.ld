@@ -6,9 +6,11 @@
      0x03007D70  the stacks of interrupts and BIOS calls
                  .bss             statics that start as zeros
                  .iwram           other statics, and code that must be in IWRAM
-                 .iwram_optional  code that is only faster there
-                 .iwram_tuned     code that `vblank tune` chose
-     0x03000000  the stack */
+                 .optional_*      code that is only faster there
+                 .tuned           code that `vblank tune` chose
+     0x03000000  the stack
+
+   With `--defsym=__multiboot=1`, what would be the ROM lies at the start of EWRAM. */
 
 ENTRY(__vblank_start)
 EXTERN(__vblank_start)
@@ -34,24 +36,53 @@ MEMORY {
   /* Larger than the hardware, so that the assertions below speak before the linker's own message. */
   ewram (w!x) : ORIGIN = 0x02000000, LENGTH = 16M
   iwram (w!x) : ORIGIN = 0x03000000, LENGTH = 16M
-  rom   (rx)  : ORIGIN = 0x08000000, LENGTH = 96M
+  rom   (rx)  : ORIGIN = DEFINED(__multiboot) ? 0x02000000 : 0x08000000, LENGTH = 96M
 
-  /* No memory, but an account of the IWRAM that optional code may take. When it is overdrawn, the
-     linker spills that code to ROM, last section first. The stack keeps what the game asks for if
-     IWRAM can give that, and otherwise 8 KiB. */
-  spare (w!x) : ORIGIN = 0x03008000, LENGTH = 0x7D70 - MIN(0x7D70,
-    SIZEOF(.iwram) + SIZEOF(.bss) + 8 + MAX(__stack_reserve,
-      __stack_wanted && __stack_wanted + SIZEOF(.iwram) + SIZEOF(.bss) <= 0x7D70 ? __stack_wanted : 8K))
-  /* Likewise for tuned code, which has what is left beside the stack that the tool measured. */
-  tuning (w!x) : ORIGIN = 0x03008000, LENGTH = DEFINED(__untuned) ? 0 : 0x7D70 - MIN(0x7D70,
-    SIZEOF(.iwram) + SIZEOF(.bss) + SIZEOF(.iwram_optional) + 8 + MAX(MAX(__stack_reserve, __tuned_stack),
-      __stack_wanted + SIZEOF(.iwram) + SIZEOF(.bss) <= 0x7D70 ? __stack_wanted : 0))
+  /* No memories, but names for sections that may go to IWRAM or ROM. The linker checks only that
+     a section ends below its region's end. With a region each, no two are loaded as one piece. */
+  frame   : ORIGIN = 0x10000000, LENGTH = 16M
+  sprites : ORIGIN = 0x10000000, LENGTH = 16M
+  others  : ORIGIN = 0x10000000, LENGTH = 16M
+  text    : ORIGIN = 0x10000000, LENGTH = 16M
+  bitmaps : ORIGIN = 0x10000000, LENGTH = 16M
+  tuned   : ORIGIN = 0x10000000, LENGTH = 16M
 }
 
 SECTIONS {
-  CLASS(optional) { *(SORT_BY_NAME(.iwram.optional.*)) }
+  /* Optional code moves in these groups, by the start of its sections' names. */
+  CLASS(frame) { *(.iwram.optional.a_* .iwram.optional.vblank_*) }
+  CLASS(sprites) { *(.iwram.optional.sprite* .iwram.optional.transform*) }
+  CLASS(text) { *(.iwram.optional.text*) }
+  CLASS(bitmaps) { *(.iwram.optional.bitmap*) }
+  CLASS(others) { *(.iwram.optional.*) }
   /* The game's list if the folder that cargo builds in has one, or else the SDK's empty one. */
   INCLUDE vblank-tune.ld
+
+  /* The linker goes through this until the sizes have settled. */
+  __bss_at = (__irq_stack_bottom - SIZEOF(.bss)) & -MAX(4, ALIGNOF(.bss));
+  __optional_end = (__bss_at - SIZEOF(.iwram)) & -MAX(4, ALIGNOF(.iwram));
+
+  /* Each group in turn gets IWRAM if that leaves the stack what the game asks for, or else 8 KiB.
+     Otherwise it runs where it is loaded. The linker's own spilling of section classes would stop
+     at the first thunk. */
+  __stack_asked = 0x03000000 + __stack_wanted <= __optional_end ? __stack_wanted : 0;
+  __limit = 0x03000000 + MAX(__stack_reserve, __stack_asked ? __stack_asked : 8K);
+  __frame_at = (__optional_end - SIZEOF(.optional_frame)) & -MAX(4, ALIGNOF(.optional_frame));
+  __below_frame = __frame_at >= __limit ? __frame_at : __optional_end;
+  __sprites_at = (__below_frame - SIZEOF(.optional_sprites)) & -MAX(4, ALIGNOF(.optional_sprites));
+  __below_sprites = __sprites_at >= __limit ? __sprites_at : __below_frame;
+  __others_at = (__below_sprites - SIZEOF(.optional_others)) & -MAX(4, ALIGNOF(.optional_others));
+  __below_others = __others_at >= __limit ? __others_at : __below_sprites;
+  __text_at = (__below_others - SIZEOF(.optional_text)) & -MAX(4, ALIGNOF(.optional_text));
+  __below_text = __text_at >= __limit ? __text_at : __below_others;
+  __bitmaps_at = (__below_text - SIZEOF(.optional_bitmaps)) & -MAX(4, ALIGNOF(.optional_bitmaps));
+  __optional_start = __bitmaps_at >= __limit ? __bitmaps_at : __below_text;
+
+  /* Tuned code must leave the stack that the tool measured. The tool turns it off to compare. */
+  __tuned_limit = DEFINED(__untuned) ? 0x03008000
+    : 0x03000000 + MAX(__stack_reserve, MAX(__stack_asked, __tuned_stack));
+  __tuned_at = (__optional_start - SIZEOF(.tuned)) & -MAX(4, ALIGNOF(.tuned));
+  __stack_top = (__tuned_at >= __tuned_limit ? __tuned_at : __optional_start) & -8;
 
   .text : {
     KEEP(*(.vblank.header))
@@ -65,7 +96,7 @@ SECTIONS {
     . = ALIGN(4);
   } > rom
 
-  .ewram : ALIGN(4) {
+  .ewram (DEFINED(__multiboot) ? ALIGN(MAX(ABSOLUTE(__rom_end), 0x02000000), MAX(16, ALIGNOF(.ewram))) : 0x02000000) : {
     __ewram_start = .;
     *(.vblank.ewram_start)
     *(.ewram .ewram.*)
@@ -74,26 +105,7 @@ SECTIONS {
   } > ewram AT> rom
   __ewram_load = LOADADDR(.ewram);
 
-  /* MIN is for the first pass, when an address that is still 0 would overdraw the account. */
-  .iwram_tuned
-    MIN(0x03007D70, (ADDR(.iwram_optional) - SIZEOF(.iwram_tuned)) & -MAX(4, ALIGNOF(.iwram_tuned))) : {
-    __tuned_start = .;
-    CLASS(tuned)
-    . = ALIGN(4);
-    __tuned_end = .;
-  } > tuning AT> rom
-  __tuned_load = LOADADDR(.iwram_tuned);
-
-  .iwram_optional
-    MIN(0x03007D70, (ADDR(.iwram) - SIZEOF(.iwram_optional)) & -MAX(4, ALIGNOF(.iwram_optional))) : {
-    __optional_start = .;
-    CLASS(optional)
-    . = ALIGN(4);
-    __optional_end = .;
-  } > spare AT> rom
-  __optional_load = LOADADDR(.iwram_optional);
-
-  .iwram ((ADDR(.bss) - SIZEOF(.iwram)) & -MAX(4, ALIGNOF(.iwram))) : {
+  .iwram __optional_end : {
     __iwram_start = .;
     *(.iwram .iwram.*)
     *(.data .data.*)
@@ -102,13 +114,41 @@ SECTIONS {
   } > iwram AT> rom
   __iwram_load = LOADADDR(.iwram);
 
-  .spilled : ALIGN(4) {
-    __spilled_start = .;
-    CLASS(optional)
-    __spilled_end = .;
-    CLASS(tuned)
-    . = ALIGN(4);
-  } > rom
+  .optional_frame (__frame_at >= __limit ? __frame_at
+    : ALIGN(LOADADDR(.iwram) + SIZEOF(.iwram), ALIGNOF(.optional_frame))) : {
+    __frame_start = .; CLASS(frame) . = ALIGN(4); __frame_end = .;
+  } > frame AT> rom
+  __frame_load = LOADADDR(.optional_frame);
+
+  .optional_sprites (__sprites_at >= __limit ? __sprites_at
+    : ALIGN(LOADADDR(.optional_frame) + SIZEOF(.optional_frame), ALIGNOF(.optional_sprites))) : {
+    __sprites_start = .; CLASS(sprites) . = ALIGN(4); __sprites_end = .;
+  } > sprites AT> rom
+  __sprites_load = LOADADDR(.optional_sprites);
+
+  .optional_others (__others_at >= __limit ? __others_at
+    : ALIGN(LOADADDR(.optional_sprites) + SIZEOF(.optional_sprites), ALIGNOF(.optional_others))) : {
+    __others_start = .; CLASS(others) . = ALIGN(4); __others_end = .;
+  } > others AT> rom
+  __others_load = LOADADDR(.optional_others);
+
+  .optional_text (__text_at >= __limit ? __text_at
+    : ALIGN(LOADADDR(.optional_others) + SIZEOF(.optional_others), ALIGNOF(.optional_text))) : {
+    __text_start = .; CLASS(text) . = ALIGN(4); __text_end = .;
+  } > text AT> rom
+  __text_load = LOADADDR(.optional_text);
+
+  .optional_bitmaps (__bitmaps_at >= __limit ? __bitmaps_at
+    : ALIGN(LOADADDR(.optional_text) + SIZEOF(.optional_text), ALIGNOF(.optional_bitmaps))) : {
+    __bitmaps_start = .; CLASS(bitmaps) . = ALIGN(4); __bitmaps_end = .;
+  } > bitmaps AT> rom
+  __bitmaps_load = LOADADDR(.optional_bitmaps);
+
+  .tuned (__tuned_at >= __tuned_limit ? __tuned_at
+    : ALIGN(LOADADDR(.optional_bitmaps) + SIZEOF(.optional_bitmaps), ALIGNOF(.tuned))) : {
+    __tuned_start = .; CLASS(tuned) . = ALIGN(4); __tuned_end = .;
+  } > tuned AT> rom
+  __tuned_load = LOADADDR(.tuned);
 
   .rodata : ALIGN(4) {
     __vblank_tests_start = .;
@@ -127,7 +167,7 @@ SECTIONS {
   } > ewram AT> ewram
   __ewram_bss_words = SIZEOF(.ewram_bss) / 4;
 
-  .bss ((__irq_stack_bottom - SIZEOF(.bss)) & -MAX(4, ALIGNOF(.bss))) (NOLOAD) : {
+  .bss __bss_at (NOLOAD) : {
     __bss_start = .;
     *(.bss .bss.* COMMON)
     . = ALIGN(4);
@@ -141,7 +181,6 @@ SECTIONS {
   /DISCARD/ : { *(.ARM.exidx .ARM.exidx.* .ARM.extab .ARM.extab.*) }
 }
 
-__stack_top = ABSOLUTE(__tuned_start) & -8;
 /* The end of EWRAM's statics, in the mirror that lies just below IWRAM. */
 __stack_bottom = ABSOLUTE(__ewram_bss_end) + 0x00FC0000;
 __stack_in_ewram = __stack_wanted > __stack_top - 0x03000000 ? __stack_wanted : 0;
@@ -157,7 +196,8 @@ ASSERT(!__stack_in_ewram || __ewram_bss_end + __stack_in_ewram <= 0x02040000, "
 vblank: neither IWRAM nor EWRAM has room for the stack that #[vblank::entry] asks for.
 Ask for less, or make the #[vblank::ewram] statics smaller.")
 
-ASSERT(__ewram_bss_end <= 0x02040000, "
+/* The tool reports a multiboot image that is too large, as it can give the sizes. */
+ASSERT(DEFINED(__multiboot) || __ewram_bss_end <= 0x02040000, "
 vblank: EWRAM is full. Its 256 KiB hold everything marked #[vblank::ewram].
 Data that never changes needs no attribute: it stays in ROM.")
 

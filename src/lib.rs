@@ -51,6 +51,7 @@
 //! | Music and sound | [`audio`] | [`Mixer`](audio::Mixer) | [Sound](manual::sound) |
 //! | The keys | [`input`] | [`Keypad`](input::Keypad) | [Hardware](manual::hardware) |
 //! | Saved games | [`save`] | [`Slots`](save::Slots) | [Saves](manual::saves) |
+//! | The clock, rumble and sleep | [`cartridge`], [`power`] | [`Clock`](cartridge::Clock) | [Cartridge](manual::cartridge) |
 //! | Fractions, angles and vectors | [`math`] | [`Fixed`](math::Fixed) | [Numbers](manual::math) |
 //! | Interrupts, large state and the log | [`rt`] | [`in_ewram!`], [`info!`] | [Hardware](manual::hardware) |
 //! | Timers, DMA and raw registers | [`hw`] | [`Timer`](hw::timer::Timer) | [Hardware](manual::hardware) |
@@ -64,6 +65,7 @@ extern crate self as vblank;
 extern crate std;
 
 pub mod audio;
+pub mod cartridge;
 mod far;
 pub mod hw;
 pub mod input;
@@ -71,6 +73,7 @@ pub mod input;
 pub mod manual;
 pub mod math;
 mod peripherals;
+pub mod power;
 pub mod prelude;
 pub mod room;
 pub mod rt;

@@ -43,6 +43,7 @@ pages! {
     collision = "docs/collision.md",
     maps = "docs/maps.md",
     worlds = "docs/worlds.md",
+    cartridge = "docs/cartridge.md",
     saves = "docs/saves.md",
     sound = "docs/sound.md",
 }

@@ -2,6 +2,7 @@
 
 use crate::audio::psg::Psg;
 use crate::audio::{Mixer, Rate};
+use crate::cartridge::{Clock, Rumble};
 use crate::hw::dma::Dma;
 use crate::hw::timer::Timer;
 use crate::input::Keypad;
@@ -37,6 +38,10 @@ pub struct Gba {
     pub timer3: Timer<3>,
     /// The cartridge's save memory.
     pub save: Cartridge,
+    /// The cartridge's clock, if it has one.
+    pub clock: Clock,
+    /// The cartridge's rumble motor, if it has one.
+    pub rumble: Rumble,
 }
 
 impl Gba {
@@ -107,6 +112,8 @@ impl Gba {
                 timer2: Timer::steal(),
                 timer3: Timer::steal(),
                 save: Cartridge { main },
+                clock: Clock { main },
+                rumble: Rumble { main },
             }
         }
     }

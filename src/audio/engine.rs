@@ -36,7 +36,7 @@ impl Output {
 
 #[repr(C)] // Thumb code reaches the first fields in one instruction, so the large ones go last.
 pub(super) struct Engine {
-    /// `None` until the mixer has started.
+    /// `None` while no mixer is running.
     pub rate: Option<Rate>,
     /// The channels for sounds. Their voices come first, and then the music's.
     pub channel_count: usize,
@@ -98,6 +98,12 @@ static ENGINE: State<Engine> = State::new(Engine {
 static LOCKED: Atomic<bool> = Atomic::new(false);
 /// Whether a VBlank has come whose frame is not mixed yet.
 static MIX_DUE: Atomic<bool> = Atomic::new(false);
+
+/// The rate of the mixer, if one is running.
+pub(super) fn rate(_: crate::rt::Main) -> Option<Rate> {
+    // SAFETY: only the main program changes the rate, and this makes no reference to the state.
+    unsafe { (*ENGINE.as_ptr()).rate }
+}
 
 /// Runs `f` on the state, for the one mixer. It must not lock again.
 #[inline]

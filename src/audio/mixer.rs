@@ -232,6 +232,7 @@ impl Drop for Mixer {
         irq::on_vblank(Deadline::NextVBlank, None);
         // SAFETY: `start_unchecked` started it.
         unsafe { fifo::stop() };
+        lock(self, |engine| engine.rate = None);
         loan::set_lent(false);
     }
 }

@@ -8,6 +8,7 @@ mod fifo;
 mod kernel;
 mod mixer;
 mod music;
+mod pause;
 mod playhead;
 pub mod psg;
 mod rate;
@@ -17,6 +18,7 @@ mod unpack;
 pub use channels::Playing;
 pub use mixer::Mixer;
 pub use music::Music;
+pub(crate) use pause::without_sound;
 pub use rate::Rate;
 pub use sound::Sound;
 /// For `include_music!`.

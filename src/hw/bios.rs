@@ -40,6 +40,8 @@ pub fn soft_reset() -> ! {
         // The reset leaves this register alone, and start-up reads the held keys from it.
         let held = !mmio::KEYINPUT.read().to_u16() & 0x3FF;
         mmio::KEYCNT.as_mut_ptr().cast::<u16>().write_volatile(held);
+        super::port::stop_motor(crate::rt::Main::assume());
+        crate::rt::aim_soft_reset();
         call::<0x00>(0, 0);
         core::hint::unreachable_unchecked()
     }

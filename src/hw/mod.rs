@@ -9,6 +9,7 @@ pub mod dma;
 pub(crate) mod loan;
 pub(crate) mod mask;
 pub mod mmio;
+pub(crate) mod port;
 pub mod timer;
 pub mod types;
 

@@ -48,6 +48,25 @@ extern "C" fn prepare(held_keys: u16) {
     }
 }
 
+/// Makes the BIOS's soft reset come back to this program, if that is a multiboot image.
+///
+/// # Safety
+///
+/// The reset must follow, with interrupts masked.
+pub(crate) unsafe fn aim_soft_reset() {
+    const EWRAM: usize = 0x0200_0000;
+    const RETURNS_TO_EWRAM: *mut u8 = 0x0300_7FFA as _;
+    /// To the image's own way in, at 0xC0.
+    const BRANCH: u32 = 0xEA00_002E;
+    if (aim_soft_reset as *const ()).addr() >> 24 == EWRAM >> 24 {
+        // SAFETY: the stack's guard has had the first word of the image, and is done with it.
+        unsafe {
+            (EWRAM as *mut u32).write_volatile(BRANCH);
+            RETURNS_TO_EWRAM.write_volatile(1);
+        }
+    }
+}
+
 /// Ends a game whose `main` returned: reports an error as a panic, else leaves the last picture up.
 #[doc(hidden)]
 #[inline(always)]

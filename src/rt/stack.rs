@@ -15,7 +15,8 @@
 //!   address goes astray, the function finds the mark in its place. The mark is the address of a
 //!   routine that fetches the real one.
 //! - Anything else that goes astray overwrites a second mark, in EWRAM's first word, and ends in
-//!   the panic screen. What follows that word is start-up code, which has done its work.
+//!   the panic screen. What follows that word is start-up code or a multiboot header, which have
+//!   done their work.
 
 #[cfg(target_os = "none")]
 pub(super) use console::*;
@@ -57,13 +58,14 @@ mod console {
 
     fn put_mark(address: usize) {
         let word = ptr::with_exposed_provenance_mut::<unsafe extern "C" fn()>(address);
-        // SAFETY: the callers name words of the stack's memory that the stack has not reached.
+        // SAFETY: the callers name the word kept for it, or words that the stack has not reached.
         unsafe { word.write_volatile(__vblank_stack_mark) }
     }
 
     /// Puts the marks in place.
     pub(in crate::rt) fn start_guard() {
         put_mark(__vblank_stack_floor.get());
+        put_mark(EWRAM);
         put_mark(SEAM + 4);
         put_mark(SEAM + 12);
         // Otherwise VBlank interrupts begin at the first commit, which endless recursion may precede.

@@ -32,8 +32,11 @@ __vblank_start:
     strh    r1, [r5, r0]
     bne     2b                      @ offset 0, DISPCNT, is the last
 
-    movs    r6, #4
+    movs    r6, #8
 3:  ldm     r4!, {r0-r2}            @ start, end, source
+    cmp     r0, r2
+    bne     5f
+    movs    r0, r1                  @ optional code that runs where it is loaded
     b       5f
 4:  ldm     r2!, {r3}
     stm     r0!, {r3}
@@ -71,10 +74,9 @@ __vblank_start:
     .hword  0x202, 0x3FFF           @ IF
     .hword  0x000, 0x80             @ DISPCNT: forced blank
 
-    .word   __ewram_start, __ewram_end, __ewram_load
-    .word   __tuned_start, __tuned_end, __tuned_load
-    .word   __optional_start, __optional_end, __optional_load
-    .word   __iwram_start, __iwram_end, __iwram_load
+    .irp    part, ewram, iwram, frame, sprites, others, text, bitmaps, tuned
+    .word   __\part\()_start, __\part\()_end, __\part\()_load
+    .endr
     .word   __vblank_start + 256, __vblank_start + 768, __vblank_choose_wait_states
     .word   __ewram_bss_start, __ewram_bss_words
     .word   __bss_start, __bss_words
@@ -114,7 +116,7 @@ __vblank_stack_plan:                @ `Plan` in stack.rs
     .pushsection .vblank.ewram_start, "ax", %progbits
     .arm
     .balign 4
-    .word   __vblank_stack_mark
+    .space  4
     .global __vblank_choose_wait_states
     .type __vblank_choose_wait_states, %function
 __vblank_choose_wait_states:

@@ -22,7 +22,7 @@ macro_rules! assert_confined {
     )*};
 }
 
-assert_confined!(Gba, Display, Keypad, Error);
+assert_confined!(Gba, Display, Keypad, Error, vblank::cartridge::Clock, vblank::cartridge::Rumble);
 assert_confined!(Mixer, Psg, Square<1>, Square<2>, Wave, Noise);
 assert_confined!(Cartridge, Sram, Flash<0x1_0000>, Eeprom<512>, Slots<Sram, 1>);
 assert_confined!(Palette, Tiles, Reserved, Background, AffineBackground, Sprite, Text, Room);

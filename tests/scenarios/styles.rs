@@ -29,7 +29,7 @@ fn sprites(mut gba: Gba) -> Result<(), Error> {
     gba.display.set_blend(Blend::Alpha { top: Layers::NONE, bottom: Layers::BACKDROP, alpha });
     show(&mut gba, plain.translucent())?;
 
-    gba.display.set_mosaic(vec2(1, 1), vec2(4, 2));
+    gba.display.set_mosaic(vec2(1, 1), vec2(4, 1));
     show(&mut gba, plain)?;
     show(&mut gba, plain.mosaic())?;
 

@@ -17,6 +17,8 @@ fn panic(info: &PanicInfo<'_>) -> ! {
         mmio::IME.write(0);
         mmio::IE.write(IrqBits::new());
     }
+    // SAFETY: the main program never goes on.
+    crate::hw::port::stop_motor(unsafe { super::Main::assume() });
     stop_sound_and_dma();
     #[cfg(feature = "panic-screen")]
     report(info);

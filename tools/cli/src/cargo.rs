@@ -80,20 +80,31 @@ pub struct Program {
     pub manifest: PathBuf,
     /// Its first source file, such as `src/main.rs`.
     pub source: PathBuf,
-    pub is_example: bool,
+    is_example: bool,
+}
+
+impl Program {
+    /// The argument that makes cargo choose it.
+    pub fn target(&self) -> String {
+        format!("--{}={}", if self.is_example { "example" } else { "bin" }, self.name)
+    }
 }
 
 /// Runs a `cargo build` command for the GBA, and returns its message about each thing built.
-pub fn artifacts(build: &mut Command) -> Result<Vec<Value>> {
+pub fn artifacts(build: &mut Command, flags: &[&str]) -> Result<Vec<Value>> {
     build.args(["--message-format=json-render-diagnostics", "--target", TARGET]);
+    if !flags.is_empty() {
+        build.arg("--").args(flags);
+    }
     // A procedural macro may print lines of its own among the messages.
     let messages = output(build)?;
     let messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     Ok(messages.filter(|message| message["reason"] == "compiler-artifact").collect())
 }
 
-/// Runs `cargo build` for the GBA with `arguments`.
-pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
+/// Runs `cargo build` for the GBA with `arguments`. With `flags` for the compiler it runs
+/// `cargo rustc`, for which the arguments must name one program.
+pub fn build(arguments: &[String], flags: &[&str]) -> Result<Vec<Program>> {
     Toolchain::current()?.require_gba()?;
     let program = |artifact: &Value| {
         Some(Program {
@@ -104,7 +115,9 @@ pub fn build(arguments: &[String]) -> Result<Vec<Program>> {
             is_example: artifact["target"]["kind"][0] == "example",
         })
     };
-    let artifacts = artifacts(command().arg("build").args(arguments))?;
+    let mut cargo = command();
+    cargo.arg(if flags.is_empty() { "build" } else { "rustc" }).args(arguments);
+    let artifacts = artifacts(&mut cargo, flags)?;
     let programs: Vec<_> = artifacts.iter().filter_map(program).collect();
     let is_input = |path: &String| !path.ends_with(tune::list::FILE);
     files::protect(programs.iter().flat_map(|program| sources(&program.elf)).filter(is_input));

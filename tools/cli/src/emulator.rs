@@ -22,7 +22,17 @@ const MGBA: &[(&str, &[&str])] = &[
 
 /// Every level of the game's log, and of mGBA's own only warnings and worse: below those, it
 /// reports each BIOS call and DMA. The Qt front end prints none of it unless told to.
-const LOG: [&str; 6] = ["--log-level", "7", "-C", "logLevel.gba.debug=31", "-C", "logToStdout=1"];
+const LOG: [&str; 8] = [
+    "--log-level",
+    "7",
+    "-C",
+    "logLevel.gba.debug=31",
+    "-C",
+    "logToStdout=1",
+    // It would warn of each look for a clock that is not there.
+    "-C",
+    "logLevel.gba.hardware=3",
+];
 
 /// Returns when the emulator is closed.
 pub fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
@@ -34,10 +44,21 @@ pub fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
         ensure!(status.success(), "{} ended with {status}", emulator.display());
         return Ok(ExitCode::SUCCESS);
     }
+    if let Some(code) = code_if_it_reads_a_clock(&crate::files::read(&rom)?) {
+        eprintln!(
+            "note: for a clock and rumble, tick them in mGBA's Game overrides, or put \
+             `[override.{code}]` and `hardware=3` in its config.ini"
+        );
+    }
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         eprintln!("note: there is no display; `vblank shot` records a ROM without one");
     }
     play_in_first_of(MGBA, &rom, arguments)
+}
+
+fn code_if_it_reads_a_clock(rom: &[u8]) -> Option<String> {
+    memchr::memmem::find(rom, b"SIIRTC_V")?;
+    Some(rom.get(0xAC..0xB0)?.escape_ascii().to_string())
 }
 
 fn play_in_first_of(

@@ -31,8 +31,9 @@ pub fn of_elf(elf: &Path) -> Result<Header> {
 
 /// Opens a ROM as it is, or an ELF with the header that `vblank build` would give it.
 pub fn open(path: &Path) -> Result<vblank_emu::Rom> {
-    files::protect([path, &path.with_extension("elf")]);
-    if path.extension().is_some_and(|it| it == "gba") {
+    files::protect([path]);
+    if let Some(elf) = vblank_rom::elf_beside(path) {
+        files::protect([elf]);
         return Ok(vblank_emu::Rom::open(path)?);
     }
     Ok(vblank_emu::Rom::open_with_header(path, &of_elf(path)?)?)

@@ -15,7 +15,7 @@ const MOST_FRAMES: i64 = 60 * 60 * 60;
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Game {
-    /// An ELF, or a .gba file, which takes its names from the .elf beside it.
+    /// An ELF, or a .gba or .mb file, which takes its names from the .elf beside it.
     rom: PathBuf,
     /// Runs this #[vblank::test] function, of an ELF that `cargo test` built.
     #[arg(long, value_name = "PATH")]
@@ -41,6 +41,9 @@ pub struct Args {
     /// A .sav file to start from. It is not changed.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    /// Gives the cartridge a clock, set to such as "2024-02-29 23:59:58", or "flat".
+    #[arg(long, value_name = "TIME")]
+    clock: Option<vblank_emu::ClockSetting>,
 }
 
 /// Steps a console. It prints the log, and warns once of each check that fails.
@@ -57,7 +60,7 @@ impl Playback {
     /// Boots the ROM and runs it up to frame `from`.
     pub fn start(game: &Game, args: &Args, from: u32) -> Result<(Self, Console)> {
         let Game { rom, test } = game;
-        let Args { ref keys, frames, ref save } = *args;
+        let Args { ref keys, frames, ref save, clock } = *args;
         ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
         let save = save.as_deref().map(files::read).transpose()?.unwrap_or_default();
         let rom = header::open(rom)?.with_save(save);
@@ -67,6 +70,7 @@ impl Playback {
             None => rom.boot()?,
         };
         Check::ALL.iter().for_each(|&check| console.allow(check));
+        clock.into_iter().for_each(|setting| console.set_clock(setting));
         let mut playback =
             Self { keys: keys.clone(), frames, peak_stack: 0, warned: HashSet::new() };
         for _ in 0..from {

@@ -23,13 +23,13 @@ pub struct Args {
 pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
     let file = PathBuf::from(arguments.remove(0));
     let contents = files::read(&file)?;
-    if !vblank_rom::is_elf(&contents) && file.extension().is_some_and(|it| it == "gba") {
+    if !vblank_rom::is_elf(&contents) && vblank_rom::elf_beside(&file).is_some() {
         return emulator::play(&file, &arguments);
     }
     if let Some(tests) = header::open(&file)?.tests() {
         return test::run(tests, arguments);
     }
-    let rom = file.with_extension("gba");
+    let rom = build::image_beside(&file)?;
     build::convert(&file, &header::of_elf(&file)?, &rom)?;
     emulator::play(&rom, &arguments)
 }

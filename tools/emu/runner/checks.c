@@ -112,14 +112,21 @@ static void check_store(uint32_t address, uint32_t size) {
 	}
 }
 
+/* A multiboot image may look for a clock or a motor, of which mGBA would complain. An empty slot
+ * answers with half the address. */
+static bool is_empty_slot(uint32_t address) {
+	return !gba->memory.rom && address >= 0x080000C4 && address < 0x080000CA;
+}
+
 #define WATCH(BITS) \
 	static uint32_t load##BITS(struct ARMCore* cpu, uint32_t address, int* cycles) { \
 		check_load(address, BITS / 8); \
+		if (is_empty_slot(address)) return (uint##BITS##_t) (address / 2); \
 		return plain_bus.load##BITS(cpu, address, cycles); \
 	} \
 	static void store##BITS(struct ARMCore* cpu, uint32_t address, int##BITS##_t value, int* cycles) { \
 		check_store(address, BITS / 8); \
-		plain_bus.store##BITS(cpu, address, value, cycles); \
+		if (!is_empty_slot(address)) plain_bus.store##BITS(cpu, address, value, cycles); \
 	}
 WATCH(8)
 WATCH(16)

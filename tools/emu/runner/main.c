@@ -17,9 +17,9 @@ static uint16_t junk(uint32_t* state) {
 }
 
 /* As a flash cart's menu may leave the console. The BIOS clears the top of IWRAM. */
-static void fill_with_junk(uint32_t state) {
-	static const uint32_t ranges[][2] = {
-		{ 0x02000000, 0x02040000 }, { 0x03000000, 0x03007E00 }, { 0x05000000, 0x05000400 },
+static void fill_with_junk(uint32_t state, uint32_t multiboot_size) {
+	const uint32_t ranges[][2] = {
+		{ 0x02000000 + multiboot_size, 0x02040000 }, { 0x03000000, 0x03007E00 }, { 0x05000000, 0x05000400 },
 		{ 0x06000000, 0x06018000 }, { 0x07000000, 0x07000400 },
 	};
 	for (size_t range = 0; range < sizeof ranges / sizeof *ranges; range++) {
@@ -47,7 +47,7 @@ static void boot(const struct Boot* request, uint32_t length) {
 	if (save_size) core->loadSave(core, VFileMemChunk(request->rom_then_save + request->rom_size, save_size));
 	start_audio(core);
 	core->reset(core);
-	fill_with_junk(request->junk_seed);
+	fill_with_junk(request->junk_seed, ((struct GBA*) core->board)->memory.rom ? 0 : request->rom_size);
 
 	gba = core->board;
 	gba->idleOptimization = IDLE_LOOP_IGNORE;
@@ -58,6 +58,7 @@ static void boot(const struct Boot* request, uint32_t length) {
 	forget_calls();
 	install_checks();
 	install_dma_clock();
+	install_motor();
 }
 
 static void frame(uint32_t keys) {
@@ -133,6 +134,8 @@ int main(void) {
 		case SAVE: put_save(); break;
 		case PROFILE: put_profile(); break;
 		case CARTRIDGE_INTERRUPT: GBARaiseIRQ(gba, GBA_IRQ_GAMEPAK, 0); break;
+		case SET_CLOCK: set_clock(body[0], body[1]); break;
+		case MOTOR: put_word(is_rumbling()); break;
 		}
 		send_reply(DONE);
 		fflush(stdout);

@@ -291,7 +291,7 @@ impl Console {
     }
 
     #[track_caller]
-    fn ask(&mut self, request: Request, words: &[u32], data: &[&[u8]]) -> Body {
+    pub(crate) fn ask(&mut self, request: Request, words: &[u32], data: &[&[u8]]) -> Body {
         or_fail(self.runner.ask(request, words, data)).0
     }
 }

@@ -17,6 +17,7 @@
 //! `LDFLAGS`, and keeps it in the user's cache folder.
 
 mod cargo;
+mod cartridge;
 mod check;
 mod console;
 mod error;
@@ -31,6 +32,7 @@ mod symbols;
 mod test;
 
 pub use cargo::build;
+pub use cartridge::ClockSetting;
 pub use check::{Check, Fault};
 pub use console::Console;
 pub use error::Error;

@@ -10,7 +10,6 @@ use vblank_rom::program::{Program, StackPlan};
 use crate::symbols::Symbols;
 use crate::{Console, Error, Test};
 
-const START: u32 = 0x0800_0000;
 const HEADER: usize = 0xC0;
 
 /// A cartridge, ready to boot any number of times.
@@ -25,7 +24,7 @@ pub struct Rom {
 }
 
 impl Rom {
-    /// Reads an ELF or a `.gba` file.
+    /// Reads an ELF, a `.gba` file or a multiboot image.
     ///
     /// An ELF is laid out as by `vblank build`, with its game's header if [`build`](crate::build)
     /// made it. Its symbols let faults name functions and lines,
@@ -52,7 +51,7 @@ impl Rom {
             if !(HEADER..=32 << 20).contains(&file.len()) || file[3] != 0xEA || file[0xB2] != 0x96 {
                 return Err("neither an ELF nor a GBA ROM of at most 32 MiB".into());
             }
-            let beside = fs::read(path.as_ref().with_extension("elf")).ok();
+            let beside = vblank_rom::elf_beside(path.as_ref()).and_then(|it| fs::read(it).ok());
             let source = beside.and_then(|elf| convert(&elf, header).ok());
             let source = source.filter(|(image, ..)| image[HEADER..] == file[HEADER..]);
             let (_, symbols, program) = source.unwrap_or_default();
@@ -128,13 +127,13 @@ impl Rom {
     }
 
     pub(crate) fn bytes_at(&self, address: u32, length: u32) -> Option<&[u8]> {
-        self.image.get(address.checked_sub(START)? as usize..)?.get(..length as usize)
+        self.image.get(self.program.offset_in_image(address)?..)?.get(..length as usize)
     }
 
     /// The same cartridge, with start-up jumping to `function` in place of `main`, and giving it
     /// at least `stack_bytes` of stack.
     pub(crate) fn starting_at(&self, function: u32, stack_bytes: u32) -> Option<Self> {
-        let offset = self.symbols.address("__vblank_entry")?.checked_sub(START)? as usize;
+        let offset = self.program.offset_in_image(self.symbols.address("__vblank_entry")?)?;
         let mut image = self.image.to_vec();
         *image.get_mut(offset..)?.first_chunk_mut()? = function.to_le_bytes();
         let stack = self.program.stack(function, stack_bytes)?;

@@ -66,6 +66,9 @@ impl Test {
         for name in self.option("allow") {
             console.allow(name.parse()?);
         }
+        if let Some(setting) = self.option("clock").next() {
+            console.set_clock(setting.parse()?);
+        }
         Ok(console)
     }
 

@@ -78,6 +78,8 @@ impl Options {
             self.add("stack", &bytes.to_string());
         } else if argument.path.is_ident("keys") {
             self.add("keys", &text(&argument.value()?.parse()?)?);
+        } else if argument.path.is_ident("clock") {
+            self.add("clock", &text(&argument.value()?.parse()?)?);
         } else if argument.path.is_ident("allow") {
             argument.parse_nested_meta(|check| {
                 self.add("allow", &check.path.require_ident()?.to_string());
@@ -85,7 +87,7 @@ impl Options {
             })?;
         } else {
             return Err(argument.error(
-                "the options are `frames = N`, `keys = \"..\"`, `stack = N` and `allow(..)`",
+                "the options are `frames = N`, `keys = \"..\"`, `stack = N`, `clock = \"..\"` and `allow(..)`",
             ));
         }
         Ok(())

@@ -18,6 +18,13 @@ pub enum Error {
     OutsideCartridge(u32),
     /// The ROM would have this many bytes.
     TooLarge(u64),
+    /// A multiboot image does not fit in EWRAM.
+    TooLargeForMultiboot {
+        /// The bytes of code and assets.
+        image: u64,
+        /// The bytes of the statics that are in EWRAM too.
+        statics: u64,
+    },
     /// A header field holds text that does not fit it.
     Field {
         /// The field's name in `Cargo.toml`.
@@ -52,6 +59,12 @@ impl fmt::Display for Error {
             Self::TooLarge(size) => write!(
                 f,
                 "the ROM takes {size} bytes and a cartridge holds 32 MiB; compress or remove assets"
+            ),
+            Self::TooLargeForMultiboot { image, statics } => write!(
+                f,
+                "the multiboot image takes {image} bytes and its statics {statics}, which is {} more \
+                 than EWRAM's 256 KiB; compress or remove assets, which `vblank size` lists",
+                (image + statics).saturating_sub(256 << 10)
             ),
             Self::Field { name, value, rule } => write!(f, "{name} {value:?} must be {rule}"),
         }

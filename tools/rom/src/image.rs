@@ -1,5 +1,7 @@
 //! The cartridge image: an ELF's loaded bytes, a header and padding.
 
+use std::path::{Path, PathBuf};
+
 use object::LittleEndian as Le;
 use object::elf::{ELFMAG, EM_ARM, FileHeader32, PT_LOAD};
 use object::read::elf::{FileHeader, ProgramHeader};
@@ -8,7 +10,12 @@ use crate::program::Program;
 use crate::save_type::SaveType;
 use crate::{Error, Header, header};
 
-pub(crate) const START: u32 = 0x0800_0000;
+const START: u32 = 0x0800_0000;
+/// A multiboot image lies at the start of EWRAM, and shares it with the statics there.
+const EWRAM: u32 = 0x0200_0000;
+const EWRAM_SIZE: u64 = 256 << 10;
+/// The least that the BIOS will receive.
+const SMALLEST_MULTIBOOT: usize = header::LENGTH + 0x100;
 const CAPACITY: u64 = 32 << 20;
 /// mGBA may take a file of 256 KiB or less for a multiboot image, and run it from EWRAM.
 const SMALLEST: usize = 512 << 10;
@@ -26,38 +33,45 @@ pub fn is_elf(file: &[u8]) -> bool {
 pub struct Rom {
     bytes: Vec<u8>,
     used: usize,
+    start: u32,
     program: Program,
     warning: Option<String>,
 }
 
 impl Rom {
     /// Lays out what `elf` loads, and fills in the header. If the program's calls need more stack
-    /// than IWRAM has, it makes the stack start in EWRAM.
+    /// than IWRAM has, it makes the stack start in EWRAM. An ELF that was linked for multiboot gives
+    /// a multiboot image.
     pub fn from_elf(elf: &[u8], header: &Header) -> Result<Self, Error> {
-        let parts = loaded_parts(elf)?;
+        let (start, parts) = loaded_parts(elf)?;
         let ends = parts.iter().map(|(offset, data)| *offset as u64 + data.len() as u64);
         let used = ends.max().unwrap_or(0);
-        if used > CAPACITY {
-            return Err(Error::TooLarge(used));
-        }
+        // An ELF with no table of sections still makes a ROM.
+        let program = Program::of(elf).unwrap_or_default();
+        let length = if start == EWRAM { multiboot_length(used, &program)? } else { length(used)? };
         let used = used as usize;
-        // Only in a ROM whose size is a power of two does mGBA report reads past the end.
-        let mut bytes = vec![PADDING; used.next_power_of_two().max(SMALLEST)];
+        let mut bytes = vec![PADDING; length];
         for (offset, data) in parts {
             bytes[offset..][..data.len()].copy_from_slice(data);
         }
-        // An ELF with no table of sections still makes a ROM.
-        let program = Program::of(elf).unwrap_or_default();
         let save = save_type(&program, &bytes);
         match bytes[..used].first_chunk_mut::<{ header::LENGTH }>() {
             Some(start) if start[3] == BRANCH => header.write(start, save),
             _ => return Err(Error::NoHeader),
         }
+        if start == EWRAM {
+            add_multiboot_entry(&mut bytes);
+        }
         if let Some(plan) = program.main_stack() {
             plan.apply(&mut bytes);
         }
         let warning = save.and_then(|save| header.contradiction(save));
-        Ok(Self { bytes, used, program, warning })
+        Ok(Self { bytes, used, start, program, warning })
+    }
+
+    /// Whether this is an image that runs from EWRAM, with no cartridge.
+    pub fn is_multiboot(&self) -> bool {
+        self.start == EWRAM
     }
 
     /// What is wrong with the header, if its game code contradicts the game's save memory.
@@ -71,7 +85,8 @@ impl Rom {
         self.program
     }
 
-    /// The contents of the `.gba` file: padded to a power of two, 512 KiB at least.
+    /// The contents of the `.gba` file: padded to a power of two, 512 KiB at least. A multiboot
+    /// image is padded to a multiple of 16.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -82,13 +97,51 @@ impl Rom {
     }
 }
 
+fn length(used: u64) -> Result<usize, Error> {
+    if used > CAPACITY {
+        return Err(Error::TooLarge(used));
+    }
+    // Only in a ROM whose size is a power of two does mGBA report reads past the end.
+    Ok((used as usize).next_power_of_two().max(SMALLEST))
+}
+
+fn multiboot_length(used: u64, program: &Program) -> Result<usize, Error> {
+    let image = used.next_multiple_of(16);
+    let end = program.landmark("__ewram_bss_end").unwrap_or(0).saturating_sub(EWRAM);
+    let statics = u64::from(end).saturating_sub(image);
+    if image + statics > EWRAM_SIZE {
+        return Err(Error::TooLargeForMultiboot { image, statics });
+    }
+    Ok((image as usize).max(SMALLEST_MULTIBOOT))
+}
+
+/// The BIOS starts a multiboot image after its header, so the opening branch is repeated there.
+fn add_multiboot_entry(image: &mut [u8]) {
+    let (words, _) = image.as_chunks_mut();
+    let index = header::LENGTH / 4;
+    words[index] = u32::from_le_bytes(words[0]).wrapping_sub(index as u32).to_le_bytes();
+}
+
+/// The ELF that `vblank build` leaves beside `image`, or `None` if that is no `.gba` or `.mb` file.
+#[doc(hidden)]
+pub fn elf_beside(image: &Path) -> Option<PathBuf> {
+    match image.extension()?.to_str()? {
+        "gba" => Some(image.with_extension("elf")),
+        "mb" => Some(image.with_extension("mb.elf")),
+        _ => None,
+    }
+}
+
 fn save_type(program: &Program, image: &[u8]) -> Option<SaveType> {
-    let offset = |name| Some(program.landmark(name)?.checked_sub(START)? as usize);
+    let offset = |name| program.offset_in_image(program.landmark(name)?);
     SaveType::of_marker(image.get(offset("__save_id_start")?..offset("__save_id_end")?)?)
 }
 
-/// Each segment that has contents, with its offset in the cartridge.
-fn loaded_parts(elf: &[u8]) -> Result<Vec<(usize, &[u8])>, Error> {
+/// A segment's offset in the image, and its contents.
+type Part<'a> = (usize, &'a [u8]);
+
+/// The image's address, and each segment that has contents.
+fn loaded_parts(elf: &[u8]) -> Result<(u32, Vec<Part<'_>>), Error> {
     if !is_elf(elf) {
         return Err(Error::NotElf);
     }
@@ -99,20 +152,21 @@ fn loaded_parts(elf: &[u8]) -> Result<Vec<(usize, &[u8])>, Error> {
     if !file.is_little_endian() || file.e_machine(Le) != EM_ARM {
         return Err(Error::NotArm);
     }
-    if file.e_entry(Le) != START {
+    let start = file.e_entry(Le);
+    if start != START && start != EWRAM {
         return Err(Error::NoHeader);
     }
     file.section_headers(Le, elf).map_err(|_| Error::Damaged)?;
     let segments = file.program_headers(Le, elf).map_err(|_| Error::Damaged)?;
-    segments
+    let parts = segments
         .iter()
         .filter(|segment| segment.p_type(Le) == PT_LOAD && segment.p_filesz(Le) > 0)
         .map(|segment| {
             let address = segment.p_paddr(Le);
-            let offset = address.checked_sub(START).ok_or(Error::OutsideCartridge(address))?;
+            let offset = address.checked_sub(start).ok_or(Error::OutsideCartridge(address))?;
             Ok((offset as usize, segment.data(Le, elf).map_err(|()| Error::Damaged)?))
-        })
-        .collect()
+        });
+    Ok((start, parts.collect::<Result<_, _>>()?))
 }
 
 #[cfg(test)]

@@ -10,4 +10,4 @@ mod settings;
 
 pub use error::Error;
 pub use header::Header;
-pub use image::{Rom, is_elf};
+pub use image::{Rom, elf_beside, is_elf};

@@ -29,7 +29,7 @@ fn each_style_of_sprite_changes_the_plain_one_as_the_hardware_does() {
     next(&mut gba).assert_matches(&plain);
     let mosaic = next(&mut gba);
     // A block that starts outside a hardware sprite depends on how the picture was cut up.
-    mosaic.assert_matches(&Picture::from_fn(|x, y| match plain.pixel(x / 4 * 4, y / 2 * 2) {
+    mosaic.assert_matches(&Picture::from_fn(|x, y| match plain.pixel(x / 4 * 4, y) {
         corner if corner == backdrop => mosaic.pixel(x, y),
         corner => corner,
     }));

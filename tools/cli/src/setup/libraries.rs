@@ -37,7 +37,7 @@ pub fn build(toolchain: &Toolchain, scratch: &Path) -> Result<PathBuf> {
         .env("RUSTC", toolchain.rustc())
         .env("RUSTC_BOOTSTRAP", "1")
         .env("CARGO_ENCODED_RUSTFLAGS", FLAGS);
-    let artifacts = cargo::artifacts(&mut cargo).context("cannot build core for the GBA")?;
+    let artifacts = cargo::artifacts(&mut cargo, &[]).context("cannot build core for the GBA")?;
 
     let folder = scratch.join(TARGET);
     let libraries = artifacts.iter().filter(|it| {

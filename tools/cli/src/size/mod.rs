@@ -29,11 +29,7 @@ pub struct Args {
 
 pub fn run(Args { selection, top }: Args) -> Result<ExitCode> {
     let elves = match &selection.elf {
-        // `vblank build` leaves each ROM's ELF beside it.
-        Some(rom) if rom.extension().is_some_and(|it| it == "gba") => {
-            vec![rom.with_extension("elf")]
-        }
-        Some(elf) => vec![elf.clone()],
+        Some(file) => vec![vblank_rom::elf_beside(file).unwrap_or_else(|| file.clone())],
         None => selection.build()?.into_iter().map(|program| program.elf).collect(),
     };
     for path in elves {
@@ -56,6 +52,11 @@ fn report(path: &Path, elf: &[u8], top: usize) -> Result<Vec<u8>> {
     writeln!(out, "  {:<6}{:>10}{:>10}", "", "used", "capacity")?;
     for region in Region::ALL {
         let (used, remark) = match region {
+            Region::Rom if rom.is_multiboot() => continue,
+            Region::Ewram if rom.is_multiboot() => (
+                layout.used(region),
+                format!("of which the multiboot image is {}", rom.bytes().len()),
+            ),
             Region::Rom => (rom.used() as u64, format!("padded to {}", rom.bytes().len())),
             Region::Iwram => {
                 (layout.used(region), format!("leaves {} for the stack", stack.iwram_room))

@@ -128,7 +128,7 @@ impl Model {
 
 /// What can move, and where each of the program's functions stands.
 fn candidates(program: &Program) -> (Vec<Candidate>, Vec<End>) {
-    let is_in_rom = |index: usize| program.functions[index].address >= 0x0800_0000;
+    let is_in_rom = |index: usize| !program.functions[index].is_in_iwram();
     let mut candidates: Vec<Candidate> = Vec::new();
     let mut by_pattern = BTreeMap::new();
     let mut ends = Vec::new();

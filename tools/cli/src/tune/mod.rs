@@ -21,6 +21,9 @@ use crate::{build, files};
 /// With this, `linker.ld` gives the list no room, so the list can stay as it is meanwhile.
 const UNTUNED: &str = "-Clink-arg=--defsym=__untuned=1";
 
+/// The linker takes all of the list or none, so the game may grow by this much before it is none.
+const ROOM_TO_GROW: u32 = 1024;
+
 /// Profiles a play, and moves the functions that gain most to IWRAM, with no change of source.
 ///
 /// It writes vblank-tune.ld, which every later build follows. Give it keys that play a busy scene.
@@ -56,7 +59,7 @@ pub fn run(Args { build, profile }: Args) -> Result<ExitCode> {
     let plan = plan.context("the game is stripped, or its vblank is older than this tool")?;
     let stack = stack_to_keep(&plan, before.peak_stack);
     let model = Model::new(&program, &before.samples);
-    let budget = plan.iwram_room.saturating_sub(stack);
+    let budget = plan.iwram_room.saturating_sub(stack + ROOM_TO_GROW);
     let mut chosen: Vec<_> = model.choose(budget).iter().map(|&it| &model.candidates[it]).collect();
 
     let entry = |it: &&choose::Candidate| Entry {
@@ -68,7 +71,7 @@ pub fn run(Args { build, profile }: Args) -> Result<ExitCode> {
     make_cargo_notice(&game.source)?;
     selection.build()?;
     let after = play()?;
-    // The compiler merges equal functions under one name, and thunks may take more than foreseen.
+    // The compiler merges equal functions, and only one of their names then matches.
     let tuned = Program::of(&files::read(&game.elf)?)?;
     let moved = tuned.functions.iter().filter(|function| tuned.is_tuned(function));
     let moved: Vec<_> = moved.filter_map(|function| list::pattern(&function.symbol)).collect();
@@ -99,7 +102,7 @@ pub fn run(Args { build, profile }: Args) -> Result<ExitCode> {
     build::run(build)
 }
 
-/// The play may not have gone as deep as the code can, and the code will grow.
+/// The play may not have gone as deep as the code can.
 fn stack_to_keep(plan: &StackPlan, measured_peak: u32) -> u32 {
     /// What the linker reserves in any case.
     const LEAST: u32 = 3072;

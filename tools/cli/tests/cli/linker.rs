@@ -37,14 +37,14 @@ fn rom_holds_32_mib() {
     check_limit(".rodata", (32 << 20) - 196, "vblank: the ROM is larger than 32 MiB");
 }
 
-/// Two optional routines of 1,000 bytes each.
+/// Two optional routines of different groups. Each takes 1,000 bytes, with its thunk to ROM.
 const OPTIONAL: &str = r#"
 core::arch::global_asm!(
-    ".irp name, first, second", ".pushsection .iwram.optional.\\name, \"ax\"", ".global \\name",
-    ".type \\name, %function", "\\name: .space 1000", ".size \\name, 1000", ".popsection", ".endr",
+    ".irp name, sprite, text", ".pushsection .iwram.optional.\\name, \"ax\"", ".global \\name",
+    ".type \\name, %function", "\\name: bl __vblank_main", ".space 984", ".size \\name, 988", ".popsection", ".endr",
 );
-unsafe extern "C" { fn first(); fn second(); }
-#[used] static KEPT: [unsafe extern "C" fn(); 2] = [first, second];
+unsafe extern "C" { fn sprite(); fn text(); }
+#[used] static KEPT: [unsafe extern "C" fn(); 2] = [sprite, text];
 "#;
 
 #[test]
@@ -57,14 +57,14 @@ fn optional_code_leaves_iwram_before_the_stack_or_the_statics_suffer() {
         (
             0x7D70 - 8200 - 1500,
             "",
-            Some("1000 bytes of code, which run more slowly from ROM: second."),
+            Some("988 bytes of code, which run more slowly from ROM: text."),
         ),
         (
             0x7D70 - 3072,
             "",
-            Some("2000 bytes of code, which run more slowly from ROM: first, second."),
+            Some("1976 bytes of code, which run more slowly from ROM: sprite, text."),
         ),
-        (4, asks, Some("1000 bytes")),
+        (4, asks, Some("988 bytes")),
     ] {
         let source = [OPTIONAL, request, &filler("DATA", ".bss", statics)].concat();
         link(folder.path(), &source, &[]).passes();
@@ -87,4 +87,25 @@ fn statics_keep_a_large_alignment() {
         link(folder.path(), &source, &["-Dlinker-messages"]).passes().matches("lld").count(),
         0
     );
+}
+
+#[test]
+fn a_multiboot_image_and_its_statics_share_ewram() {
+    let folder = folder();
+    let link = |statics| {
+        let source =
+            [filler("ART", ".rodata", 200_000 - 196), filler("MAP", ".bss.ewram", statics)];
+        link(folder.path(), &source.concat(), &["-Clink-arg=--defsym=__multiboot=1"]).passes();
+    };
+    link(62_144);
+    vblank(&folder, &["build", "tiny"]).passes();
+    assert_eq!(folder.path().join("tiny.mb").metadata().unwrap().len(), 200_000);
+    assert_has(
+        &vblank(&folder, &["size", "tiny"]).passes(),
+        "100.0%  of which the multiboot image is 200000",
+    );
+    vblank(&folder, &["shot", "tiny.mb", "--frames=1", "-o", "a.png"]).passes();
+    link(62_148);
+    vblank(&folder, &["build", "tiny"])
+        .fails_with("takes 200000 bytes and its statics 62148, which is 4 more");
 }

@@ -28,6 +28,8 @@ pub enum Request {
     Save,
     Profile,
     CartridgeInterrupt,
+    SetClock,
+    Motor,
 }
 
 pub enum Event {
@@ -79,7 +81,12 @@ impl Runner {
             return Ok(Self(Some(process)));
         }
         let path = build::runner()?;
-        let child = Command::new(path).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        // mGBA turns the clock's time into local time.
+        let child = Command::new(path)
+            .env("TZ", "UTC0")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn();
         let mut child = child.map_err(|reason| Error::file(path, reason))?;
         let input = child.stdin.take().expect("it is piped");
         let output = BufReader::new(child.stdout.take().expect("it is piped"));

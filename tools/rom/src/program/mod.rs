@@ -40,6 +40,11 @@ impl Function {
         format!("{:#}", rustc_demangle::demangle(&self.symbol))
     }
 
+    /// Whether it runs from the fast memory.
+    pub fn is_in_iwram(&self) -> bool {
+        self.address >> 24 == 3
+    }
+
     /// Whether the linker made it, to carry calls to another memory or instruction set.
     pub fn is_thunk(&self) -> bool {
         self.symbol.starts_with("__") && self.symbol.contains("Thunk_")
@@ -106,18 +111,24 @@ impl Program {
         self.landmarks.get(name).copied()
     }
 
+    /// Where `address` lies in the ROM, or in the multiboot image.
+    pub fn offset_in_image(&self, address: u32) -> Option<usize> {
+        Some(address.checked_sub(self.landmark("__vblank_start")?)? as usize)
+    }
+
     /// Whether `function` belongs in IWRAM, and is in ROM for want of room.
     pub fn is_spilled(&self, function: &Function) -> bool {
-        self.lies_between(function, ["__spilled_start", "__spilled_end"])
+        let groups = ["frame", "sprites", "others", "text", "bitmaps"];
+        !function.is_in_iwram() && groups.iter().any(|group| self.is_in_group(function, group))
     }
 
     /// Whether the list of `vblank tune` has put `function` in IWRAM.
     pub fn is_tuned(&self, function: &Function) -> bool {
-        self.lies_between(function, ["__tuned_start", "__tuned_end"])
+        function.is_in_iwram() && self.is_in_group(function, "tuned")
     }
 
-    fn lies_between(&self, function: &Function, landmarks: [&str; 2]) -> bool {
-        let [start, end] = landmarks.map(|name| self.landmark(name));
+    fn is_in_group(&self, function: &Function, group: &str) -> bool {
+        let [start, end] = ["start", "end"].map(|edge| self.landmark(&format!("__{group}_{edge}")));
         (start..end).contains(&Some(function.address)) && !function.is_thunk()
     }
 

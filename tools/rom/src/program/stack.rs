@@ -2,7 +2,6 @@
 //! that is settled beforehand.
 
 use super::Program;
-use crate::image::START;
 
 const IWRAM: u32 = 0x0300_0000;
 /// For the interrupt handlers, the commit and the mixer among them, which come on top of any call.
@@ -34,8 +33,8 @@ pub struct StackPlan {
     pub ewram_room: u32,
     /// Where it starts.
     pub place: Place,
-    /// The address of the SDK's record of this.
-    record: Option<u32>,
+    /// Where the SDK's record of this lies in the image.
+    record: Option<usize>,
 }
 
 impl StackPlan {
@@ -54,8 +53,7 @@ impl StackPlan {
             Place::Ewram => self.need.max(self.wanted).next_multiple_of(8),
         };
         let words = [ewram_bytes, self.recursive.is_some().into()].map(u32::to_le_bytes);
-        let record = self.record.and_then(|address| address.checked_sub(START));
-        if let Some(record) = record.and_then(|at| image.get_mut(at as usize..)?.get_mut(..8)) {
+        if let Some(record) = self.record.and_then(|at| image.get_mut(at..)?.get_mut(..8)) {
             record.copy_from_slice(words.as_flattened());
         }
     }
@@ -73,7 +71,7 @@ impl Program {
         let iwram_room = self.landmark("__stack_top")?.saturating_sub(bottom.max(IWRAM));
         let ewram_room = IWRAM.saturating_sub(bottom);
         let wanted = wanted.max(self.landmark("__stack_wanted").unwrap_or(0));
-        let record = self.landmark("__vblank_stack_plan");
+        let record = self.landmark("__vblank_stack_plan").and_then(|it| self.offset_in_image(it));
 
         let mut search = Search::new(self);
         let chain = self.function_at(entry).map_or(Vec::new(), |it| search.deepest_from_entry(it));
