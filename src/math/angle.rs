@@ -7,6 +7,13 @@ use super::{Fixed, Vec2, trig, vec2};
 /// An angle in 65,536ths of a turn. It wraps, so it never overflows and has no order.
 ///
 /// Angle 0 points right. As y runs down the screen, angles grow clockwise.
+///
+/// ```
+/// use vblank::math::{Angle, vec2};
+///
+/// let heading = Angle::from_degrees(350) + Angle::from_degrees(100);
+/// assert_eq!((heading.direction() * 10).round(), vec2(0, 10));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Angle(u16);

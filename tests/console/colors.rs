@@ -154,7 +154,9 @@ fn shown_on<const N: usize>(line: u16, entries: [usize; N]) -> [Color; N] {
 
 #[vblank::test]
 fn raster_colours_are_graded_once_and_faded_on_request(mut gba: Gba) -> Result<(), Error> {
+    #[vblank::ewram(zeroed)]
     static SKY: Lines<Color> = Lines::new();
+    #[vblank::ewram(zeroed)]
     static LAMP: Lines<Color> = Lines::new();
     let display = &mut gba.display;
     let colors = noise(7);

@@ -5,6 +5,7 @@ use core::hint::black_box;
 
 use vblank::hw::mmio;
 use vblank::prelude::*;
+use vblank::room::Collision;
 use vblank::video::background::MapSize;
 use vblank::video::sprite::{Part, Picture};
 use vblank::video::{Cell, Depth, Pixels, Span, TileData, Tiles, Window};
@@ -106,5 +107,27 @@ fn a_far_cell_wraps_around_its_map(mut gba: Gba) -> Result<(), Error> {
     let map = 1024 * usize::from(mmio::BG0CNT.read().screenblock());
     let tile = |x| mmio::VRAM.index(map + x).read() & 1023;
     assert_eq!([tile(0), tile(31)], [tile(1) + 1; 2]);
+    Ok(())
+}
+
+#[vblank::test]
+fn far_from_a_room_there_is_nothing(mut gba: Gba) -> Result<(), Error> {
+    static CELLAR: RoomData = include_room!("tests/assets/rooms/cellar.tmx", merge = "Walls");
+    let mut room = Room::load(&mut gba.display, &CELLAR)?;
+    let whole = Rect::at(Vec2::ZERO, CELLAR.size());
+    for area in rectangles() {
+        let expected = area.intersection(whole).map_or(0, |part| room.touching(part).count());
+        assert_eq!(room.touching(area).count(), expected);
+    }
+    for far in points().filter(|at| at.x.unsigned_abs().max(at.y.unsigned_abs()) > 1000) {
+        assert_eq!((room.collision_at(far), room.kind_at(far)), (Collision::Open, ""));
+        assert_eq!(room.cell(0, far), None);
+        room.set_scroll(far)?;
+        let corner = far.map(Fixed::from_bits);
+        let moved = room.move_box(Rect::at(corner, vec2(8, 8).to_fixed()), vec2(3, 3).to_fixed());
+        assert!(!moved.right && !moved.floor);
+        // It does not wrap around to the other end.
+        assert!(moved.position.x >= corner.x && moved.position.y >= corner.y, "{far}");
+    }
     Ok(())
 }
