@@ -82,9 +82,46 @@ pub mod video;
 
 pub use peripherals::Gba;
 pub use rt::error::Error;
+/// An image for a tiled background.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// static TITLE: Image = include_background!("tests/assets/art/screen.png", lz77);
+/// ```
+///
+pub use vblank_macros::include_background;
+/// An image for a bitmap.
+///
+/// ```no_run
+/// use vblank::video::BitmapImage;
+///
+/// static TITLE: BitmapImage = vblank::include_bitmap!("tests/assets/art/screen.png");
+/// ```
+///
+pub use vblank_macros::include_bitmap;
+/// An image's palette.
+///
+/// ```no_run
+/// use vblank::video::Color;
+///
+/// static NIGHT: &[Color] = vblank::include_colors!("tests/assets/art/indexed.bmp");
+/// ```
+///
+pub use vblank_macros::include_colors;
+/// An image or an Aseprite file as a sprite sheet.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// static HERO: SpriteSheet = include_sprite!("tests/assets/art/hero.aseprite");
+/// static WALK: &Animation = HERO.animation("walk");
+/// ```
+///
+pub use vblank_macros::include_sprite;
 pub use vblank_macros::{
-    entry, ewram, include_background, include_bitmap, include_colors, include_font, include_music,
-    include_room, include_sound, include_sprite, include_world, iwram, test,
+    entry, ewram, include_font, include_music, include_room, include_sound, include_world, iwram,
+    test,
 };
 
 /// The same few cases on every run, so that a property test is quick and never flaky.

@@ -4,9 +4,11 @@
 use core::hint::black_box;
 
 use vblank::hw::timer::Stopwatch;
+use vblank::math::{Ease, Tween};
 use vblank::prelude::*;
 use vblank::video::bitmap::{Bitmap, Mode, Mode3, Mode4};
-use vblank::video::{BitmapImage, Pixels};
+use vblank::video::sprite::DrawnSprite;
+use vblank::video::{BitmapImage, Grade, Pixels};
 
 static WORDS: [u32; 9600] = [0x0102_0003; _];
 
@@ -75,4 +77,23 @@ fn a_shape_costs_only_what_shows_of_it(mut gba: Gba) {
     let watch = &Stopwatch::start(&mut gba.timer2, &mut gba.timer3);
     sweep_shapes::<Mode4>(&mut gba.display, watch, 1);
     sweep_shapes::<Mode3>(&mut gba.display, watch, Color::RED);
+}
+
+#[vblank::test]
+fn gauges_tweens_and_grades_are_cheap_enough_for_every_frame(mut gba: Gba) -> Result<(), Error> {
+    let colors = Palette::load(&mut gba.display, Plane::Sprites, &[])?;
+    let mut gauge = DrawnSprite::<64, 8>::new(&mut gba.display, &colors)?;
+    gba.display.commit();
+    let watch = &Stopwatch::start(&mut gba.timer2, &mut gba.timer3);
+    let area = black_box(Rect::new(0, 0, 64, 8));
+    let mut tween = Tween::new(vec2(0, 0), vec2(200, 100), 60).ease(Ease::CUBIC_IN_OUT);
+    tween.update();
+    let [gauge, tween, grade] = [
+        cycles(watch, || gauge.edit(|sketch| sketch.fill(area, 1)).unwrap()),
+        cycles(watch, || _ = black_box(black_box(&tween).value())),
+        cycles(watch, || _ = black_box(black_box(Grade::NONE).tint(Color::RED, black_box(9)))),
+    ];
+    info!("a gauge {gauge}, a tween {tween}, a step of a grade {grade}");
+    assert!(gauge < 7000 && tween < 1200 && grade < 6000);
+    Ok(())
 }

@@ -9,10 +9,12 @@ use crate::hw::block::copy_words;
 use crate::rt::{Main, MainOnly};
 use crate::video::Color;
 
+type ChangePair = fn(Main, usize, u32) -> u32;
+
 struct Settings {
     includes_fade: Cell<bool>,
     /// `change_pair`, once a game has used a look. This keeps it out of those that never do.
-    change_pair: Cell<Option<fn(Main, usize, u32) -> u32>>,
+    change_pair: Cell<Option<ChangePair>>,
 }
 
 #[crate::ewram(zeroed)]
