@@ -4,7 +4,7 @@
 
 use super::Rate;
 use crate::hw::types::{DmaControl, SoundEnable, SoundMix, TimerControl};
-use crate::hw::{block, dma, mmio};
+use crate::hw::{block, dma, loan, mmio};
 use crate::rt::irq::{self, Atomic, Deadline};
 
 const FIFOS: [(usize, usize); 2] = [(1, mmio::FIFO_A.as_usize()), (2, mmio::FIFO_B.as_usize())];
@@ -34,6 +34,7 @@ pub(super) fn power_on() {
 ///
 /// The caller owns DMA 1 and 2 and timer 0 until it calls [`stop`].
 pub(super) unsafe fn start(rate: Rate) {
+    FIFOS.into_iter().for_each(|(channel, _)| loan::check_not_with_display(channel));
     power_on();
     mmio::TM0CNT_H.write(TimerControl::new());
     mmio::TM0RELOAD.write(rate.cycles().wrapping_neg() as u16);

@@ -38,7 +38,7 @@ impl<const N: usize> Dma<N> {
     ///
     /// # Panics
     ///
-    /// If the lengths differ.
+    /// If the lengths differ, or the channel is on loan.
     #[inline]
     #[track_caller]
     pub fn copy<T: Copy>(&mut self, to: impl Destination<T>, from: &[T]) {

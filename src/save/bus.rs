@@ -2,7 +2,7 @@
 
 use crate::hw::dma::{self, Dma};
 use crate::hw::types::DmaControl;
-use crate::hw::{masked, mmio};
+use crate::hw::{loan, masked, mmio};
 
 #[cfg(target_os = "none")]
 core::arch::global_asm!(
@@ -65,6 +65,7 @@ pub(super) fn line() -> u16 {
 ///
 /// One side is [`SERIAL`], and the other has `count` halfwords, 1 to 81.
 unsafe fn transfer(_: &mut Dma<3>, to: *mut u16, from: *const u16, count: usize) {
+    loan::check_not_with_display(3);
     let control = dma::control_register(3);
     // SAFETY: the channel is lent, and the caller vouches for the ranges.
     unsafe {

@@ -123,7 +123,7 @@ core::arch::global_asm!(include_str!("commit.s"), options(raw));
 
 crate::hw::asm_routines! {
     /// Calls the steps in the slots `first..end`, of which there must be at least one.
-    fn run_steps(first: *const Slot, end: *const Slot) = "__vblank_run_steps";
+    fn run_steps(first: *const (), end: *const ()) = "__vblank_run_steps";
 }
 
 /// Line 0's sprites are prepared during this line, so the commit must be over by then.
@@ -228,7 +228,7 @@ fn run_all(phase: Phase, _: Main) {
         let steps = (&raw const FRAMES.steps).cast::<Slot>();
         let stages = phase.stages();
         // SAFETY: the table has a step for each stage, and no phase is empty.
-        unsafe { run_steps(steps.add(stages.start), steps.add(stages.end)) };
+        unsafe { run_steps(steps.add(stages.start).cast(), steps.add(stages.end).cast()) };
     }
 }
 

@@ -22,6 +22,8 @@ mod mixing;
 mod music_control;
 mod painting;
 mod peripherals;
+mod priorities;
+mod raster_owners;
 mod room_costs;
 mod room_edges;
 mod room_shapes;

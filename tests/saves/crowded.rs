@@ -63,6 +63,34 @@ fn with_no_vblank_left(gba: Gba) -> Result<(), Error> {
     })
 }
 
+/// Reads and writes from each line near the edges of VBlank, beside effects that need the interrupt,
+/// and then from lines all over the frame beside DMA alone.
+#[vblank::test]
+fn from_any_line(mut gba: Gba) -> Result<(), Error> {
+    static LIGHT: Lines<u16> = Lines::new();
+    let _stripes = PerLine::new(&mut gba.display, Target::BACKDROP, &STRIPES)?;
+    let light = PerLine::new(&mut gba.display, Target::BRIGHTNESS, &LIGHT)?;
+    let mut mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
+    mixer.play(TONE);
+    gba.display.commit();
+    let mut eeprom = gba.save.eeprom_8k(gba.dma3)?;
+    let mut try_from = |line: u16| -> Result<(), Error> {
+        let written = [line as u8; 8];
+        let mut read = [0; 8];
+        while mmio::VCOUNT.read() != line {}
+        eeprom.write(0, &written)?;
+        eeprom.read(0, &mut read)?;
+        assert!(read == written);
+        Ok(())
+    };
+    [0, 80, 151, 152, 159, 220, 221, 222, 226, 227].into_iter().try_for_each(&mut try_from)?;
+    drop(light);
+    gba.display.commit();
+    (0..160).step_by(7).chain(148..160).chain(218..228).try_for_each(&mut try_from)?;
+    info!("done");
+    Ok(())
+}
+
 /// Shows that the runner would notice.
 #[vblank::test]
 fn careless(gba: Gba) -> Result<(), Error> {

@@ -12,8 +12,6 @@ mod checks;
 mod harness;
 mod layers;
 mod palette_costs;
-mod raster;
-mod raster_values;
 mod rooms;
 mod routines;
 mod runtime;

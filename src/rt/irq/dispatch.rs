@@ -41,6 +41,7 @@ core::arch::global_asm!(
     held = const core::mem::offset_of!(Dispatcher, held),
     waiting = const core::mem::offset_of!(Dispatcher, waiting),
     hblank_handler = const core::mem::offset_of!(Dispatcher, hblank_handler),
+    long_peripherals = const core::mem::offset_of!(Dispatcher, long_peripherals),
     serve = const core::mem::offset_of!(Dispatcher, serve),
     schedule = const core::mem::offset_of!(Dispatcher, schedule),
     work_at_once = const Deadline::AtOnce.offset(),
@@ -84,6 +85,8 @@ pub(crate) struct Dispatcher {
     /// one is let go.
     pub(super) waiting: Atomic<Option<Handler>>,
     pub(super) hblank_handler: Atomic<Option<Handler>>,
+    /// The peripherals that are kept out as a peripheral's handler begins.
+    pub(super) long_peripherals: Atomic<u16>,
     /// Runs the game's handler for a peripheral, given its bit.
     pub(super) serve: Atomic<Option<extern "C" fn(u32)>>,
     /// Fits VBlank's work in among the game's handlers, once it has any.
@@ -198,11 +201,11 @@ impl Dispatcher {
         self.held.get() >> 16 != 0
     }
 
-    /// Keeps `peripherals` out until the handler that calls this has returned.
+    /// Keeps no peripheral out until the handler that calls this has returned.
     #[inline(always)]
-    pub(super) fn keep_out(&self, peripherals: u16) {
-        // SAFETY: holding more sources breaks no lock.
-        unsafe { update(&self.held, 0, u32::from(peripherals) << 16) };
+    pub(super) fn let_all_in(&self) {
+        // The dispatcher puts `held` back.
+        let _outer = self.enter(0, 0);
     }
 
     /// The part of VBlank's work that has this deadline.

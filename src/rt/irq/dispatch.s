@@ -19,6 +19,7 @@ __vblank_irq_state:
     .set    .Lheld, __vblank_irq_state + {held}
     .set    .Lwaiting, __vblank_irq_state + {waiting}
     .set    .Lhblank_handler, __vblank_irq_state + {hblank_handler}
+    .set    .Llong_peripherals, __vblank_irq_state + {long_peripherals}
     .set    .Lserve, __vblank_irq_state + {serve}
     .set    .Lschedule, __vblank_irq_state + {schedule}
     .set    .Lwork_at_once, __vblank_irq_state + {work_at_once}
@@ -43,6 +44,8 @@ __vblank_irq:
     add     r12, r0, #{IE}
     strh    r1, [r12, #{IF} - {IE}]
     cmp     r1, #{VBLANK}
+    ldrhne  r3, .Llong_peripherals
+    orrne   r1, r1, r3, lsl #16
     bne     1f
     adr     r0, .Lvblank
 
@@ -68,7 +71,7 @@ __vblank_irq_exclusive:
     movs    r2, r1, lsl #16
     adr     lr, .Lleave
     bxeq    r0
-    mov     r0, r1
+    mov     r0, r2, lsr #16
     ldr     r1, .Lserve
 
 @ Calls r1 unless it is null.

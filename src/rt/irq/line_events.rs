@@ -78,7 +78,7 @@ type Link = Atomic<Option<&'static LineEvent>>;
 
 #[repr(C)]
 struct List {
-    /// An event joins when it is first scheduled, and never leaves.
+    /// An event joins once, and never leaves.
     first: Link,
     follow_up: Atomic<Option<Handler>>,
 }
@@ -95,11 +95,17 @@ impl LineEvent {
     pub fn schedule(&'static self, line: u32) {
         self.line.set(line as u16);
         if line != NO_LINE {
-            if !self.is_listed.get() {
-                self.join();
-            }
+            self.prepare();
             // SAFETY: it only changes the line in DISPSTAT, and the list is there to be served.
             unsafe { aim(line) };
+        }
+    }
+
+    /// Puts it in the list, which otherwise makes its first `schedule` slower than the rest.
+    #[inline(always)]
+    pub fn prepare(&'static self) {
+        if !self.is_listed.get() {
+            self.join();
         }
     }
 

@@ -17,8 +17,8 @@
 //! |---|---|---|
 //! | 1 | Raster effects, and then the HBlank handler. Nothing interrupts these, so keep that handler short and mark it [`#[iwram]`](macro@crate::iwram) | The same HBlank |
 //! | 2 | Restarting the sound, as VBlank begins | One line |
-//! | 3 | Short handlers of every other source but VBlank. They interrupt each other | 1,000 cycles, and 1,400 more for a split |
-//! | 4 | The commit, and later the mixer | 10 lines for each handler or lock in their way |
+//! | 3 | Short handlers of every other source but VBlank. They interrupt each other | 2,000 cycles, and 1,400 more for a split |
+//! | 4 | The commit, and later the mixer | 9 lines, if a short handler or a lock is in their way |
 //! | 5 | The VBlank handler, which starts between those two, and long handlers. They interrupt each other | As soon as nothing above is running |
 //!
 //! A handler is *short* until one call takes more than 8 lines, about 10,000 cycles, or a lock holds

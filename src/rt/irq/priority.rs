@@ -105,12 +105,20 @@ fn note_handler(source: Interrupt, handler: Handler) {
         record.address.set(handler as usize);
         count_as_short(source.bit(), record);
     }
+    PATIENCE.prepare();
     dispatcher().schedule.set(Some(vblank_has_begun));
 }
 
 fn count_as_short(bit: u16, record: &Record) {
-    STATE.long.update(|long| long & !bit);
+    change_long(bit, 0);
     record.short_runs.set(0);
+}
+
+#[inline]
+fn change_long(now_short: u16, now_long: u16) {
+    STATE.long.update(|long| long & !now_short | now_long);
+    // Should a handler change it in between, this takes that change too.
+    dispatcher().long_peripherals.update(|_| STATE.long.get() & PERIPHERALS);
 }
 
 /// Tells the BIOS of an interrupt, which ends an IntrWait for it.
@@ -125,13 +133,12 @@ fn report(bit: u16) {
     }
 }
 
-/// The dispatcher holds the source, whose bit it gives.
+/// The dispatcher holds the source, whose bit it gives, and keeps the long ones out.
 #[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.vblank_serve"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 extern "C" fn serve_peripheral(bit: u32) {
-    let long = STATE.long.get();
-    if long != 0 && long & bit as u16 == 0 {
-        dispatcher().keep_out(long & PERIPHERALS);
+    if dispatcher().long_peripherals.get() & bit as u16 != 0 {
+        dispatcher().let_all_in();
     }
     let mut index = Interrupt::Timer0 as usize;
     while bit >> index > 1 && index < SOURCES - 1 {
@@ -160,7 +167,7 @@ fn judge(index: usize, start: u32) {
     let bit = 1 << index;
     let record = &RECORDS[index];
     if wrap(line() + LINES_PER_FRAME - start) > SHORT_LINES {
-        STATE.long.update(|long| long | bit);
+        change_long(0, bit);
         record.short_runs.set(0);
     } else if record.short_runs.get() == SHORT_RUNS - 1 {
         count_as_short(bit, record);
@@ -194,7 +201,7 @@ fn vblank_has_begun() {
 }
 
 extern "C" fn lose_patience(line: u32) -> u32 {
-    STATE.long.set(STATE.long.get() | STATE.suspects.get());
+    change_long(0, STATE.suspects.get());
     STATE.suspects.set(in_the_way());
     if STATE.progress.get() == Progress::InHandler {
         STATE.progress.set(Progress::LastPartDue);

@@ -1,10 +1,11 @@
 //! Dividing several per-line effects among the DMA channels and the interrupt.
 
-use super::engine::{self, LENT, PROGRAM, Program, Transfer};
+use super::claims::Follower;
+use super::engine::{self, PROGRAM, Program, Transfer};
 use super::table::tables;
 use super::{claims, interrupt, sharing};
 use crate::hw::dma::{self, Dma};
-use crate::hw::{masked, mmio};
+use crate::hw::{loan, masked, mmio};
 use crate::rt::irq::{self, Interrupt, LINES_PER_FRAME, VBLANK_LINE};
 use crate::rt::{Main, State};
 use crate::video::Display;
@@ -16,21 +17,38 @@ static UNSHARED: State<Transfer> = State::new(Transfer::NONE);
 
 /// The step of `Stage::RasterLines` for any number of effects.
 pub(super) fn install(main: Main) {
+    if claims::take_changed(main, Follower::Channels) || sharing::is_shared(main) {
+        return rebuild(main);
+    }
+    // Only pages can have changed. Rows and transfers are both in the order of the tables.
+    // SAFETY: the commit has stopped the effects, and its steps run one at a time.
+    let program = unsafe { PROGRAM.get() };
+    for (index, table) in tables(main).enumerate().filter(|(_, table)| table.edited.get()) {
+        let page = table.flip();
+        program.rows[index].data = page;
+        if let Some(transfer) = program.transfers.get_mut(index) {
+            transfer.turn_to(page);
+        }
+    }
+}
+
+#[inline(never)]
+fn rebuild(main: Main) {
     engine::install(main);
     // SAFETY: the commit has stopped the effects, and its steps run one at a time.
-    let (program, shared, unshared) =
-        unsafe { (PROGRAM.get(), sharing::TRANSFERS.get(), UNSHARED.get()) };
-    if shared[0].channel != 0 {
+    let (program, unshared) = unsafe { (PROGRAM.get(), UNSHARED.get()) };
+    if sharing::is_shared(main) {
         *unshared = program.transfers[0];
-        program.transfers = *shared;
+        // SAFETY: as above.
+        program.transfers = unsafe { *sharing::TRANSFERS.get() };
         program.by_interrupt = program.end;
     } else if let Some(first) = tables(main).next() {
         unshared.channel = 0;
-        if !first.may_go_by_dma() {
+        if first.may_go_by_dma() {
+            use_lent_channels(main, program);
+        } else {
             program.transfers[0].channel = 0;
             program.by_interrupt = program.rows.as_ptr();
-        } else if LENT.get(main).get() != 0 {
-            use_lent_channels(main, program);
         }
     }
     interrupt::switch(program.by_interrupt != program.end);
@@ -39,7 +57,7 @@ pub(super) fn install(main: Main) {
 #[inline]
 fn use_lent_channels(main: Main, program: &mut Program) {
     let mut count = 1;
-    for (table, channel) in tables(main).zip(engine::channels(main)).skip(1) {
+    for (table, channel) in tables(main).zip(engine::channels()).skip(1) {
         if table.may_go_by_dma() {
             program.transfers[count] = Transfer::of(channel, table, table.front.get());
             count += 1;
@@ -59,27 +77,27 @@ impl Display {
     ///
     /// ```no_run
     /// # use vblank::prelude::*;
-    /// # fn play(mut gba: Gba) -> Result<(), Error> {
-    /// gba.display.lend_dma(gba.dma3);
+    /// # fn play(gba: &mut Gba) -> Result<(), Error> {
+    /// gba.display.lend_dma(&mut gba.dma3);
     /// // ... a level with two effects ...
-    /// if let Some(dma3) = gba.display.take_back_dma::<3>() {
-    ///     let eeprom = gba.save.eeprom_8k(dma3)?;
-    /// }
+    /// gba.display.take_back_dma(&mut gba.dma3);
+    /// let eeprom = gba.save.eeprom_8k(&mut gba.dma3)?;
     /// # Ok(())
     /// # }
     /// ```
     ///
     /// # Panics
     ///
-    /// If a mixer from [`start_mixer`](crate::Gba::start_mixer) is using the channel.
+    /// If the mixer has the channel on loan. Any other use of the channel panics until it is
+    /// [taken back](Self::take_back_dma).
     #[track_caller]
-    pub fn lend_dma<const N: usize>(&mut self, _: Dma<N>) {
-        crate::hw::loan::check_dma(N);
-        LENT.get(self.main).update(|lent| lent | 1 << N);
+    pub fn lend_dma<const N: usize>(&mut self, _: &mut Dma<N>) {
+        loan::check_not_with_mixer(N);
+        loan::set_lent_to_display(loan::lent_to_display() | 1 << N);
         claims::mark_changed(self.main);
     }
 
-    /// Gives back DMA channel `N`, if it was [lent](Self::lend_dma). Every effect goes on without it.
+    /// Ends the [loan](Self::lend_dma) of a DMA channel, if there is one. Every effect goes on.
     ///
     /// If the picture on screen is using the channel, this waits until VBlank. Right after a commit
     /// it is usually VBlank still.
@@ -88,17 +106,10 @@ impl Display {
     ///
     /// If it has to wait, inside a critical section or a lock that holds VBlank.
     #[track_caller]
-    pub fn take_back_dma<const N: usize>(&mut self) -> Option<Dma<N>> {
-        const { assert!(matches!(N, 1..=3), "the channels that can be lent are 1, 2 and 3") };
-        let lent = LENT.get(self.main);
-        if lent.get() & 1 << N == 0 {
-            return None;
-        }
-        lent.update(|lent| lent & !(1 << N));
-        claims::mark_changed(self.main);
+    pub fn take_back_dma<const N: usize>(&mut self, _: &mut Dma<N>) {
         vacate(self.main, N);
-        // SAFETY: `lend_dma` took the only token, and no effect uses the channel any more.
-        Some(unsafe { Dma::steal() })
+        loan::set_lent_to_display(loan::lent_to_display() & !(1 << N));
+        claims::mark_changed(self.main);
     }
 }
 

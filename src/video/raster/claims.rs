@@ -22,21 +22,28 @@ type SplitClaims = fn(Main, Range<usize>) -> Result<u32, RasterError>;
 struct Claims {
     /// The first split sets it, so other games do not link it.
     splits: Cell<Option<SplitClaims>>,
-    /// Whether a claim has begun or ended since [`take_changed`].
-    changed: Cell<bool>,
+    /// For each `Follower`, whether anything has changed since it last asked.
+    changed: [Cell<bool>; 2],
 }
 
 static CLAIMS: MainOnly<Claims> =
-    MainOnly::new(Claims { splits: Cell::new(None), changed: Cell::new(false) });
+    MainOnly::new(Claims { splits: Cell::new(None), changed: [const { Cell::new(false) }; _] });
 
-#[inline(always)]
-pub(super) fn mark_changed(main: Main) {
-    CLAIMS.get(main).changed.set(true);
+/// Those who plan by the claims and the lent channels, and keep their plan while those stay the same.
+#[derive(Clone, Copy)]
+pub(super) enum Follower {
+    Sharing,
+    Channels,
 }
 
 #[inline(always)]
-pub(super) fn take_changed(main: Main) -> bool {
-    CLAIMS.get(main).changed.take()
+pub(super) fn mark_changed(main: Main) {
+    CLAIMS.get(main).changed.iter().for_each(|changed| changed.set(true));
+}
+
+#[inline(always)]
+pub(super) fn take_changed(main: Main, follower: Follower) -> bool {
+    CLAIMS.get(main).changed[follower as usize].take()
 }
 
 /// Checks that `target` can have an effect, and sees to it that the effect ends with its owner.

@@ -5,14 +5,12 @@
 //! channel. In VBlank all the rows set line 0 and the transfers start. After each line, the HBlank
 //! interrupt then runs the rows that have no transfer, if there are any.
 
-use core::cell::Cell;
-
 use super::budget::MAX_EFFECTS;
 use super::table::{Table, tables};
-use crate::hw::dma;
 use crate::hw::types::DmaControl;
+use crate::hw::{dma, loan};
 use crate::rt::irq::{self, dispatcher};
-use crate::rt::{Main, MainOnly, State};
+use crate::rt::{Main, State};
 use crate::video::commit::{self, Stage};
 
 #[cfg(target_os = "none")]
@@ -86,24 +84,44 @@ pub(super) struct Transfer {
 impl Transfer {
     pub const NONE: Self = Self { channel: 0, stride: 0, from: 0, to: 0, control: 0 };
 
-    /// Copies `bytes` a line from the table at `page`, in words if `in_words`.
+    /// Copies `bytes` a line from the table at `page`, by `control`.
     #[inline(always)]
-    pub fn new(channel: usize, page: usize, to: usize, bytes: usize, in_words: bool) -> Self {
-        const HALFWORDS: DmaControl = DmaControl::ENABLE
-            .with(DmaControl::AT_HBLANK)
-            .with(DmaControl::REPEAT)
-            .with(DmaControl::DESTINATION_RELOAD);
-        let control = match in_words {
-            true => dma::count_and_control(bytes / 4, HALFWORDS.with(DmaControl::WORDS)),
-            false => dma::count_and_control(bytes / 2, HALFWORDS),
-        };
+    pub fn new(channel: usize, page: usize, to: usize, bytes: usize, control: usize) -> Self {
         Self { channel: dma::registers(channel), stride: bytes, from: page + bytes, to, control }
+    }
+
+    /// Has it copy from another page of the same table.
+    #[inline(always)]
+    pub fn turn_to(&mut self, page: usize) {
+        self.from = page + self.stride;
     }
 
     /// Copies from the page of `table` that is at `page`.
     #[inline(always)]
     pub fn of(channel: usize, table: &Table, page: usize) -> Self {
-        Self::new(channel, page, table.target.get(), table.bytes(), table.bytes() > 2)
+        Self::new(channel, page, table.target.get(), table.bytes(), table.dma_control.get())
+    }
+}
+
+const AFTER_EACH_LINE: DmaControl = DmaControl::ENABLE
+    .with(DmaControl::AT_HBLANK)
+    .with(DmaControl::REPEAT)
+    .with(DmaControl::DESTINATION_RELOAD);
+
+/// The `control` of a transfer that copies `bytes` a line, a halfword at a time.
+#[inline(always)]
+pub(super) const fn in_halfwords(bytes: usize) -> usize {
+    dma::count_and_control(bytes / 2, AFTER_EACH_LINE)
+}
+
+/// The routine of a row for values of `bytes`, and the `control` of a transfer of them.
+pub(super) const fn ways_to_write(bytes: usize) -> (Routine, usize) {
+    let in_words = dma::count_and_control(bytes / 4, AFTER_EACH_LINE.with(DmaControl::WORDS));
+    match bytes {
+        2 => (halfword, in_halfwords(bytes)),
+        4 => (word, in_words),
+        16 => (affine, in_words),
+        _ => unreachable!(),
     }
 }
 
@@ -127,13 +145,10 @@ pub(super) static PROGRAM: State<Program> = State::new(Program {
     rows: [Row::EMPTY; _],
 });
 
-/// The DMA channels that the game has lent, a bit each.
-pub(super) static LENT: MainOnly<Cell<u8>> = MainOnly::new(Cell::new(0));
-
 /// The numbers of the DMA channels that effects may use.
 #[inline(always)]
-pub(super) fn channels(main: Main) -> impl Iterator<Item = usize> {
-    let usable = LENT.get(main).get() | 1;
+pub(super) fn channels() -> impl Iterator<Item = usize> {
+    let usable = loan::lent_to_display() | 1;
     (0..CHANNELS).filter(move |channel| usable >> channel & 1 != 0)
 }
 
@@ -155,12 +170,7 @@ pub(super) fn install(main: Main) {
     // SAFETY: the budget admits at most `MAX_EFFECTS` tables.
     unsafe {
         for table in tables(main) {
-            let routine: Routine = match table.bytes() {
-                2 => halfword,
-                4 => word,
-                _ => affine,
-            };
-            *row = Row { to: table.target.get(), data: table.flip(), routine: Some(routine) };
+            *row = Row { to: table.target.get(), data: table.flip(), routine: table.routine.get() };
             row = row.add(1);
         }
         (*row).routine = Some(end);

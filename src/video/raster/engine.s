@@ -65,22 +65,6 @@ __vblank_raster_halfword:
     strh    r3, [r2]
     ldm     r12!, {{r2, r3, pc}}
 
-    .global __vblank_raster_word
-__vblank_raster_word:
-    ldr     r3, [r3, r1, lsl #1]
-    str     r3, [r2]
-    ldm     r12!, {{r2, r3, pc}}
-
-    .global __vblank_raster_affine
-__vblank_raster_affine:
-    add     r3, r3, r1, lsl #3
-    .rept 4
-    ldr     r0, [r3], #4
-    str     r0, [r2], #4
-    .endr
-    mov     r0, #{IO}
-    ldm     r12!, {{r2, r3, pc}}
-
     .global __vblank_raster_end
 __vblank_raster_end:
     cmp     r1, #0
@@ -95,4 +79,32 @@ __vblank_raster_end:
     .size __vblank_raster_stop, __vblank_raster_hblank - __vblank_raster_stop
     .type __vblank_raster_hblank, %function
     .size __vblank_raster_hblank, . - __vblank_raster_hblank
+    .popsection
+
+    .pushsection .iwram.text.vblank_raster_word, "ax", %progbits
+    .arm
+    .balign 4
+    .global __vblank_raster_word
+    .type __vblank_raster_word, %function
+__vblank_raster_word:
+    ldr     r3, [r3, r1, lsl #1]
+    str     r3, [r2]
+    ldm     r12!, {{r2, r3, pc}}
+    .size __vblank_raster_word, . - __vblank_raster_word
+    .popsection
+
+    .pushsection .iwram.text.vblank_raster_affine, "ax", %progbits
+    .arm
+    .balign 4
+    .global __vblank_raster_affine
+    .type __vblank_raster_affine, %function
+__vblank_raster_affine:
+    add     r3, r3, r1, lsl #3
+    .rept 4
+    ldr     r0, [r3], #4
+    str     r0, [r2], #4
+    .endr
+    mov     r0, #{IO}
+    ldm     r12!, {{r2, r3, pc}}
+    .size __vblank_raster_affine, . - __vblank_raster_affine
     .popsection

@@ -94,6 +94,9 @@ impl<T: Value> PerLine<T> {
             table.front.set(lines.pages.get().expose_provenance());
             table.back.set(table.front.get() + size_of::<[T; LINES]>());
             table.bytes.set(size_of::<T>() as u8);
+            let (routine, dma_control) = const { engine::ways_to_write(size_of::<T>()) };
+            table.routine.set(Some(routine));
+            table.dma_control.set(dma_control);
         }
         claims::follow(main, target)?;
         table.layer.set(target.owner.layer());

@@ -110,17 +110,36 @@ impl Plan {
         self.sort();
     }
 
+    /// Puts `writes` in, if each lies within one that its split has, and tells whether it did.
+    #[inline]
+    pub fn revise<I: Iterator<Item = Write>>(&mut self, writes: impl Fn() -> I) -> bool {
+        let mut places = [0; MAX_WRITES];
+        let mut place = 0;
+        for (index, write) in writes().enumerate() {
+            // Colours that were given together follow each other, so look on from the last.
+            let mut candidates = (place..self.count).chain(0..place);
+            let found = candidates.find(|&place| self.writes[place].covers(&write));
+            let (Some(found), Some(slot)) = (found, places.get_mut(index)) else { return false };
+            *slot = found as u8;
+            place = found + 1;
+        }
+        for (write, place) in writes().zip(places) {
+            self.writes[usize::from(place)].absorb(&write);
+        }
+        true
+    }
+
     /// Adds `write`, in place of what its split wrote there before: a split's writes never overlap.
-    /// Returns whether it reaches anything new, in which case the plan needs sorting.
-    pub fn put(&mut self, write: Write) -> Result<bool, RasterError> {
+    /// The plan needs sorting afterwards.
+    pub fn put(&mut self, write: Write) -> Result<(), RasterError> {
         if let Some(old) = self.writes[..self.count].iter_mut().find(|old| old.covers(&write)) {
             old.absorb(&write);
-            return Ok(false);
+            return Ok(());
         }
         self.remove(&|old| write.covers(old));
         *self.writes.get_mut(self.count).ok_or(RasterError::TooManyWrites)? = write;
         self.count += 1;
-        Ok(true)
+        Ok(())
     }
 
     pub fn remove(&mut self, unwanted: &dyn Fn(&Write) -> bool) {

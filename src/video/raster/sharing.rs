@@ -7,10 +7,11 @@
 //! The horizontal scrolls of two backgrounds have a vertical one between them. Such a *gap* gets a
 //! column that repeats the register's own value, unless something else may write it in mid-frame.
 
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 use core::ops::Range;
 
 use super::budget::MAX_EFFECTS;
+use super::claims::Follower;
 use super::engine::{self, CHANNELS, Transfer};
 use super::table::{Table, tables};
 use super::{LINES, claims};
@@ -64,15 +65,12 @@ struct Column {
 }
 
 struct Layout {
-    /// With none, nothing is shared.
     group_count: usize,
     column_count: usize,
     groups: [Group; CHANNELS],
     columns: [Column; MAX_COLUMNS],
     /// The page that was filled last.
     page: usize,
-    /// Whether the game had handlers that could write a register in mid-frame.
-    has_handlers: bool,
 }
 
 #[crate::ewram(zeroed)]
@@ -83,10 +81,25 @@ static LAYOUT: MainOnly<RefCell<Layout>> = MainOnly::new(RefCell::new(Layout {
     columns: [Column { table: None, address: 0, offset: 0, stride: 0, value: 0, stale_pages: 0 };
         _],
     page: 0,
-    has_handlers: false,
 }));
 
-/// The transfers that carry every effect of the next commit, or none if nothing is shared.
+/// Whether the next commit shares channels.
+#[derive(Clone, Copy)]
+enum Decision {
+    /// Nothing can be shared, or nothing needs to be.
+    Unshared,
+    /// It hangs on whether the game has handlers that could write a gap's register in mid-frame.
+    Considered { has_handlers: bool, is_shared: bool },
+}
+
+static DECISION: MainOnly<Cell<Decision>> = MainOnly::new(Cell::new(Decision::Unshared));
+
+#[inline(always)]
+pub(super) fn is_shared(main: Main) -> bool {
+    matches!(DECISION.get(main).get(), Decision::Considered { is_shared: true, .. })
+}
+
+/// The transfers that carry every effect of the next commit, if it [`is_shared`].
 #[crate::ewram(zeroed)]
 pub(super) static TRANSFERS: State<[Transfer; CHANNELS]> = State::new([Transfer::NONE; _]);
 
@@ -97,29 +110,57 @@ pub(super) fn enable() {
 }
 
 fn prepare(main: Main) {
+    let has_handlers = || dispatcher().wanted_by_game() & !Interrupt::VBlank.bit() != 0;
+    let is_outdated = match DECISION.get(main).get() {
+        Decision::Unshared => false,
+        Decision::Considered { has_handlers: had, .. } => had != has_handlers(),
+    };
+    if claims::take_changed(main, Follower::Sharing) || is_outdated {
+        decide(main, has_handlers());
+    }
+    if is_shared(main) {
+        update_transfers(main);
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn decide(main: Main, has_handlers: bool) {
+    let count = tables(main).count();
+    let decision = if count <= engine::channels().count() {
+        Decision::Unshared
+    } else {
+        let is_shared = LAYOUT.get(main).borrow_mut().arrange(main, has_handlers).is_some();
+        Decision::Considered { has_handlers, is_shared }
+    };
+    DECISION.get(main).set(decision);
+    // SAFETY: only the steps of the commit use them, one at a time.
+    unsafe { TRANSFERS.get() }.fill(Transfer::NONE);
+    claims::mark_changed(main);
+    claims::take_changed(main, Follower::Sharing);
+    if count == 0 {
+        commit::disable(Stage::PrepareLines);
+    }
+}
+
+#[inline(never)]
+fn update_transfers(main: Main) {
     let mut layout = LAYOUT.get(main).borrow_mut();
     // SAFETY: only the steps of the commit use them, one at a time.
     let transfers = unsafe { TRANSFERS.get() };
-    let has_handlers = dispatcher().wanted_by_game() & !Interrupt::VBlank.bit() != 0;
-    if claims::take_changed(main) || has_handlers != layout.has_handlers {
-        layout.has_handlers = has_handlers;
-        if layout.arrange(main).is_none() {
-            layout.group_count = 0;
-        }
-        transfers.fill(Transfer::NONE);
-        if tables(main).next().is_none() {
-            commit::disable(Stage::PrepareLines);
-        }
-    }
-    if layout.group_count == 0 {
-        return;
-    }
     let page = layout.refresh(main);
     for (transfer, group) in transfers.iter_mut().zip(&layout.groups[..layout.group_count]) {
         *transfer = match group.alone {
             Some(table) => Transfer::of(group.channel, table, table.newest()),
             None => {
-                Transfer::new(group.channel, page + group.offset, group.address, group.bytes, false)
+                let control = engine::in_halfwords(group.bytes);
+                Transfer::new(
+                    group.channel,
+                    page + group.offset,
+                    group.address,
+                    group.bytes,
+                    control,
+                )
             }
         };
     }
@@ -128,7 +169,7 @@ fn prepare(main: Main) {
 impl Layout {
     /// Divides the tables among the channels, unless there is no need or no way.
     #[cold]
-    fn arrange(&mut self, main: Main) -> Option<()> {
+    fn arrange(&mut self, main: Main, has_handlers: bool) -> Option<()> {
         let first = tables(main).next()?;
         let mut sorted = [first; MAX_EFFECTS];
         let sorted = &mut sorted[..tables(main).count()];
@@ -136,16 +177,15 @@ impl Layout {
             let place = tables(main).filter(|other| other.target < table.target).count();
             sorted[place] = table.may_go_by_dma().then_some(table)?;
         }
-        let surplus = sorted.len().saturating_sub(engine::channels(main).count());
-        let may_bridge = |gap: usize| {
-            !self.has_handlers && claims::check_no_split_writes(main, gap..gap + 2).is_ok()
-        };
+        let surplus = sorted.len().saturating_sub(engine::channels().count());
+        let may_bridge =
+            |gap: usize| !has_handlers && claims::check_no_split_writes(main, gap..gap + 2).is_ok();
         let joined = join(sorted.iter().map(|table| table.addresses()), surplus, may_bridge)?;
 
         self.group_count = 0;
         self.column_count = 0;
         let mut start = 0;
-        for channel in engine::channels(main) {
+        for channel in engine::channels() {
             let members = 1 + (joined >> start).trailing_ones() as usize;
             self.add_group(channel, &sorted[start..start + members])?;
             start += members;

@@ -14,6 +14,7 @@ __vblank_raster_copy_column:
     .endr
     subs    r4, r4, #4
     bne     1b
+    strh    r12, [r0]               @ what DMA writes after the last line stays for the next frame
     pop     {{r4}}
     bx      lr
     .size __vblank_raster_copy_column, . - __vblank_raster_copy_column

@@ -118,34 +118,50 @@ impl Split {
     /// Writes all of `data` from `address` on, or nothing. `mask` and `layer` are as in a [`Write`].
     fn write(
         &mut self,
-        mut address: usize,
-        mut data: &[u16],
+        address: usize,
+        data: &[u16],
         mask: u16,
         layer: Layers,
     ) -> Result<(), RasterError> {
-        let mut plan = plan(self.main).borrow_mut();
-        let before = plan.clone();
-        let mut change = || {
-            let mut grew = false;
-            loop {
-                let (value, bytes) = match *data {
-                    [low, high, ..] if address & 2 == 0 => (bytemuck::cast([low, high]), 4),
-                    [only, ..] => (only.into(), 2),
-                    [] => break,
-                };
-                let Self { line, number: split, .. } = *self;
-                grew |= plan.put(Write { address, value, line, mask, layer, bytes, split })?;
-                address += usize::from(bytes);
-                data = &data[usize::from(bytes / 2)..];
-            }
-            if !grew {
-                return Ok(());
-            }
-            plan.sort();
-            claims::check_plan(self.main, &plan)
+        let Self { main, line, number: split } = *self;
+        let writes = || {
+            pieces(address, data).map(move |(address, value, bytes)| Write {
+                address,
+                value,
+                line,
+                mask,
+                layer,
+                bytes,
+                split,
+            })
         };
-        change().inspect_err(|_| *plan = before)
+        let mut plan = plan(main).borrow_mut();
+        // New values for writes that exist, as a game gives in every frame, cannot be refused.
+        if plan.revise(writes) {
+            return Ok(());
+        }
+        let before = plan.clone();
+        let added = writes().try_for_each(|write| plan.put(write)).and_then(|()| {
+            plan.sort();
+            claims::check_plan(main, &plan)
+        });
+        added.inspect_err(|_| *plan = before)
     }
+}
+
+/// Cuts `data` at `address` into aligned words and odd halfwords: the address, value and bytes of each.
+fn pieces(mut address: usize, mut data: &[u16]) -> impl Iterator<Item = (usize, u32, u8)> {
+    core::iter::from_fn(move || {
+        let (value, bytes) = match *data {
+            [low, high, ..] if address & 2 == 0 => (bytemuck::cast([low, high]), 4),
+            [only, ..] => (only.into(), 2),
+            [] => return None,
+        };
+        let piece = (address, value, bytes);
+        address += usize::from(bytes);
+        data = &data[usize::from(bytes / 2)..];
+        Some(piece)
+    })
 }
 
 impl Drop for Split {

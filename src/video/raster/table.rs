@@ -19,6 +19,10 @@ pub(super) struct Table {
     pub back: Cell<usize>,
     /// The game's own values, while [`colors`](super::colors) has changed those in the pages.
     pub original: Cell<Option<core::ptr::NonNull<u32>>>,
+    /// Writes one value by the processor.
+    pub routine: Cell<Option<unsafe extern "C" fn()>>,
+    /// A DMA channel's count and control for writing one value after each line.
+    pub dma_control: Cell<usize>,
     /// The background with which the effect ends, if any.
     pub layer: Cell<Layers>,
     pub bytes: Cell<u8>,

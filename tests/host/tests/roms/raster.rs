@@ -1,10 +1,10 @@
 //! Every line of combined raster effects against a model, with the late-write check on.
 
-#[path = "../../../scenarios/raster_values.rs"]
-mod values;
+#[path = "../../../raster/raster_values.rs"]
+pub mod values;
 
 use values::{GAME_LINE, HUD_LINE, affine_pixel, color, regular_pixel};
-use vblank_host_tests::{Console, Key, Picture, scenario};
+use vblank_host_tests::{Console, Key, Picture, Rom, test_elf};
 
 fn combined(tick: i32) -> Picture {
     Picture::from_fn(|x, line| {
@@ -21,6 +21,11 @@ fn combined(tick: i32) -> Picture {
             _ => color(tick, line),
         }
     })
+}
+
+/// Boots the function of `tests/raster` whose path is `name`.
+pub fn scenario(name: &str) -> Console {
+    Rom::open(test_elf("raster")).unwrap().test(name).unwrap().boot().unwrap()
 }
 
 fn boot(name: &str) -> Console {
@@ -92,5 +97,8 @@ fn all_that_is_let_in_lands_inside_hblank() {
             }
         }));
     }
-    assert!((170..224).contains(&latest), "the budget should be safe and not wasteful: {latest}");
+    assert!(
+        (170..=199).contains(&latest),
+        "it should leave a console its margin, and no more: {latest}"
+    );
 }

@@ -118,6 +118,22 @@ fn eeprom_neither_disturbs_sound_and_raster_effects_nor_is_disturbed() {
 }
 
 #[test]
+fn eeprom_is_undisturbed_from_any_line_at_any_opt_level() {
+    let mut programs = vec![test_elf("save_eeprom_8k")];
+    // Built for size and with no LTO, the compiler leaves a call in every access to a register.
+    for level in if is_release() { &["s", "z"][..] } else { &[] } {
+        let setting = format!("profile.dev.package.vblank.opt-level='{level}'");
+        let arguments = ["--profile", "dev", "--test", "save_eeprom_8k", "--config", &setting];
+        programs.push(build(root(), &arguments).unwrap());
+    }
+    for program in programs {
+        let mut gba =
+            Rom::open(program).unwrap().test("crowded::from_any_line").unwrap().boot().unwrap();
+        gba.run_until_log("done", 400);
+    }
+}
+
+#[test]
 fn eeprom_works_when_handlers_take_all_of_vblank() {
     let mut gba = boot("eeprom_8k", "crowded::with_no_vblank_left", &[]);
     gba.allow(Check::LateWrite);

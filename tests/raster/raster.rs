@@ -27,16 +27,16 @@ static NOISE: [u8; 1000] = [90; 1000];
 static SKY: Lines<Color> = Lines::new();
 #[vblank::ewram(zeroed)]
 static TILT: Lines<BgAffine> = Lines::new();
-static SCROLL: Lines<Vec2<i16>> = Lines::new();
-static EDGES: Lines<Span> = Lines::new();
-static ENTRIES: [Lines<Color>; 8] = [const { Lines::new() }; 8];
+pub static SCROLL: Lines<Vec2<i16>> = Lines::new();
+pub static EDGES: Lines<Span> = Lines::new();
+pub static ENTRIES: [Lines<Color>; 8] = [const { Lines::new() }; 8];
 
 fn colors(set: i32) -> [Color; 16] {
     core::array::from_fn(|index| Color(values::color(set, index as i32)))
 }
 
 /// A regular background with one tile all over.
-fn pattern(display: &mut Display) -> Result<Background, Error> {
+pub fn pattern(display: &mut Display) -> Result<Background, Error> {
     let palette = Palette::load(display, Plane::Backgrounds, &colors(0))?;
     let tiles = Tiles::new(display, Depth::Colors16, 1)?;
     let row = |y| (0..8).map(|x| (values::regular_pixel(x, y as i32) as u32) << (4 * x)).sum();
@@ -173,6 +173,9 @@ fn at_the_limit(mut gba: Gba) -> Result<(), Error> {
     let mut entries = (0..).map(|pair| Target::register(BG_PALETTE.index(16 + 2 * pair)));
     let writes = entries.by_ref().take_while(|&entry| split.set(entry, Color::RED).is_ok()).count();
     info!("{writes} writes");
+    // The dispatcher masks for a moment at either end of a handler, here at every point of a line.
+    irq::attach(Interrupt::Timer1, || ())?;
+    gba.timer1.start(vblank::hw::timer::Period::from_cycles(17_599));
     play(display, &mut gba.keys, &mut gba.dma3, |tick| {
         for (index, effect) in (1..).step_by(2).zip(effects.iter_mut().flatten()) {
             effect
