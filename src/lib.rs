@@ -50,6 +50,7 @@
 //! | Tiled maps, the camera and collision | [`room`] | [`Room`](room::Room) | [Rooms](manual::rooms) |
 //! | Music and sound | [`audio`] | [`Mixer`](audio::Mixer) | [Sound](manual::sound) |
 //! | The keys | [`input`] | [`Keypad`](input::Keypad) | [Hardware](manual::hardware) |
+//! | Playing with others over a cable | [`link`] | [`Link`](link::Link), [`Lockstep`](link::Lockstep) | [Link play](manual::link) |
 //! | Saved games | [`save`] | [`Slots`](save::Slots) | [Saves](manual::saves) |
 //! | The clock, rumble and sleep | [`cartridge`], [`power`] | [`Clock`](cartridge::Clock) | [Cartridge](manual::cartridge) |
 //! | Fractions, angles and vectors | [`math`] | [`Fixed`](math::Fixed) | [Numbers](manual::math) |
@@ -69,6 +70,7 @@ pub mod cartridge;
 mod far;
 pub mod hw;
 pub mod input;
+pub mod link;
 #[cfg(doc)]
 pub mod manual;
 pub mod math;

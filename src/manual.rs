@@ -37,6 +37,7 @@ pages! {
     hardware = "docs/hardware.md",
     frames = "docs/frames.md",
     raster = "docs/raster.md",
+    link = "docs/link.md",
     math = "docs/math.md",
     events = "docs/events.md",
     rooms = "docs/rooms.md",

@@ -1,5 +1,5 @@
-//! Which DMA channels and timers the mixer and the display have on loan, while their tokens stay
-//! in the `Gba`.
+//! Which DMA channels and timers the mixer, the display and the link have on loan, while their
+//! tokens stay in the `Gba`.
 //!
 //! The compiler cannot keep the tokens from being used then, so each use asks here. A mixer that is
 //! forgotten plays on and never ends the loan, which keeps that sound.
@@ -58,9 +58,21 @@ pub(crate) fn check_not_with_mixer(channel: usize) {
     assert!(channel == 3 || !is_lent(), "the mixer is using DMA 1 and 2: use DMA 3, or drop it");
 }
 
-/// Panics if the mixer has `timer` on loan.
+#[crate::ewram(zeroed)]
+static mut TIMER1_LENT: bool = false;
+
+#[inline(always)]
+pub(crate) fn set_timer1_lent(lent: bool) {
+    // SAFETY: a byte is written whole, whichever interrupt comes.
+    unsafe { (&raw mut TIMER1_LENT).write_volatile(lent) }
+}
+
+/// Panics if `timer` is on loan.
 #[inline(always)]
 #[track_caller]
 pub(crate) fn check_timer(timer: usize) {
     assert!(timer != 0 || !is_lent(), "the mixer is using timer 0: use another, or drop it");
+    // SAFETY: a byte is read whole, whichever interrupt comes.
+    let is_with_link = timer == 1 && unsafe { (&raw const TIMER1_LENT).read_volatile() };
+    assert!(!is_with_link, "the link is using timer 1: use another, or drop it");
 }

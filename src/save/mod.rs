@@ -45,6 +45,7 @@ pub use flash::Flash;
 pub use slots::Slots;
 pub use sram::Sram;
 pub use stream::{Reader, Writer};
+pub(crate) use stream::{decode, encode};
 pub use vblank_macros::Save;
 
 use crate::hw::dma::Dma;

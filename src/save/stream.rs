@@ -4,7 +4,7 @@ use core::fmt;
 
 use crc::{CRC_32_ISO_HDLC, Crc, Digest};
 
-use super::{PAGE, SaveError};
+use super::{PAGE, Save, SaveError};
 
 static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 
@@ -23,6 +23,7 @@ struct Cursor {
 }
 
 impl Cursor {
+    #[inline]
     fn new(start: usize, len: usize) -> Self {
         Self {
             page: [0; PAGE],
@@ -48,7 +49,21 @@ impl<'a> Writer<'a> {
     }
 
     /// Appends `bytes`. If that fails, [`Slots::store`](super::Slots::store) reports it.
+    #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
+        let cursor = &mut self.cursor;
+        let start = cursor.next % PAGE;
+        // Most values end within the page that they begin in.
+        if bytes.len() < PAGE - start && bytes.len() <= cursor.end - cursor.next {
+            cursor.page[start..][..bytes.len()].copy_from_slice(bytes);
+            cursor.next += bytes.len();
+        } else {
+            self.append(bytes);
+        }
+    }
+
+    #[inline(never)]
+    fn append(&mut self, bytes: &[u8]) {
         if bytes.len() > self.cursor.end - self.cursor.next {
             self.cursor.status = self.cursor.status.and(Err(SaveError::TooLarge));
             return;
@@ -93,10 +108,18 @@ impl<'a> Reader<'a> {
     /// The next `N` bytes, if the save has that many.
     #[inline]
     pub fn bytes<const N: usize>(&mut self) -> Option<[u8; N]> {
+        let cursor = &mut self.cursor;
+        // Most values lie within what has been fetched.
+        if N <= self.fetched - cursor.next && cursor.status.is_ok() {
+            let bytes = cursor.page[cursor.next % PAGE..].first_chunk().copied();
+            cursor.next += N;
+            return bytes;
+        }
         let mut bytes = [0; N];
         self.fill(&mut bytes).then_some(bytes)
     }
 
+    #[inline(never)]
     fn fill(&mut self, bytes: &mut [u8]) -> bool {
         if bytes.len() > self.cursor.end - self.cursor.next {
             return false;
@@ -128,6 +151,26 @@ impl<'a> Reader<'a> {
         let cursor = &self.cursor;
         cursor.status.map(|()| (cursor.next == cursor.end, cursor.digest.clone()))
     }
+}
+
+/// Gives `take` the bytes of `value`, of which there must be less than a page, unless it writes
+/// more than it says.
+#[inline]
+pub(crate) fn encode<T: Save, R>(value: &T, take: impl FnOnce(&[u8]) -> R) -> Option<R> {
+    let sink = &mut |_, _: &[u8]| Ok(());
+    let mut writer = Writer::new(sink, 0, T::MAX_SIZE.min(PAGE - 1));
+    value.write(&mut writer);
+    let cursor = &writer.cursor;
+    cursor.status.is_ok().then(|| take(&cursor.page[..cursor.next]))
+}
+
+/// Reads a value from the `len` bytes, at most a page, that `fill` gives. Also tells how many it took.
+#[inline]
+pub(crate) fn decode<T: Save>(len: usize, fill: impl FnOnce(&mut [u8])) -> Option<(T, usize)> {
+    let source = &mut |_, _: &mut [u8]| Ok(());
+    let mut reader = Reader { fetched: len, ..Reader::new(source, 0, len) };
+    fill(&mut reader.cursor.page[..len]);
+    Some((T::read(&mut reader)?, reader.cursor.next))
 }
 
 impl fmt::Debug for Writer<'_> {

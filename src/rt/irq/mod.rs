@@ -40,6 +40,7 @@ use core::fmt;
 pub(crate) use dispatch::Dispatcher;
 pub(crate) use dispatch::{Deadline, dispatcher, hblank as plain_hblank_entry, on_vblank};
 pub(crate) use line_events::{LINES_PER_FRAME, LineEvent, NO_LINE, Turn, VBLANK_LINE};
+pub(crate) use priority::{intercept, serve_peripheral, vouch_for};
 pub use shared::{Atomic, Shared};
 
 pub(crate) use crate::hw::masked;

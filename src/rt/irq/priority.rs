@@ -82,7 +82,7 @@ static PATIENCE: LineEvent = LineEvent::new(Turn::LineStart, lose_patience);
 /// Readies the dispatcher for `source` to be turned on.
 #[inline(always)]
 pub(super) fn install(source: Interrupt) {
-    if source.bit() & PERIPHERALS != 0 {
+    if source.bit() & PERIPHERALS != 0 && dispatcher().serve.get().is_none() {
         dispatcher().serve.set(Some(serve_peripheral));
     }
     if source == Interrupt::VCount {
@@ -107,6 +107,21 @@ fn note_handler(source: Interrupt, handler: Handler) {
     }
     PATIENCE.prepare();
     dispatcher().schedule.set(Some(vblank_has_begun));
+}
+
+/// Has `serve` called for every peripheral's interrupt, with its bit. It is for a driver of the SDK's
+/// that is always short and cannot spare the time for being timed, and which hands the interrupts
+/// that are not its own to [`serve_peripheral`].
+pub(crate) fn intercept(serve: extern "C" fn(u32)) {
+    dispatcher().serve.set(Some(serve));
+}
+
+/// Counts such a driver's `sources` as short again, should a long handler have held them up.
+#[inline(always)]
+pub(crate) fn vouch_for(sources: u16) {
+    if STATE.long.get() & sources != 0 {
+        change_long(sources, 0);
+    }
 }
 
 fn count_as_short(bit: u16, record: &Record) {
@@ -136,7 +151,8 @@ fn report(bit: u16) {
 /// The dispatcher holds the source, whose bit it gives, and keeps the long ones out.
 #[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.vblank_serve"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
-extern "C" fn serve_peripheral(bit: u32) {
+#[inline(never)]
+pub(crate) extern "C" fn serve_peripheral(bit: u32) {
     if dispatcher().long_peripherals.get() & bit as u16 != 0 {
         dispatcher().let_all_in();
     }

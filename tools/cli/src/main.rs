@@ -11,6 +11,7 @@ mod files;
 mod fit;
 mod header;
 mod new;
+mod party;
 mod playback;
 mod preview;
 mod profile;

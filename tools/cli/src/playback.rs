@@ -34,16 +34,24 @@ impl Game {
 pub struct Args {
     /// Keys to hold: 60:a+up,70: holds A and Up from frame 60, and lets go at frame 70.
     #[arg(long, value_name = "SCRIPT", default_value = "", hide_default_value = true)]
-    keys: KeyScript,
+    pub keys: KeyScript,
     /// How many frames to run from boot.
     #[arg(long, default_value_t = 420, value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
-    frames: u32,
+    pub frames: u32,
     /// A .sav file to start from. It is not changed.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
     /// Gives the cartridge a clock, set to such as "2024-02-29 23:59:58", or "flat".
     #[arg(long, value_name = "TIME")]
     clock: Option<vblank_emu::ClockSetting>,
+}
+
+impl Args {
+    pub fn check_reaches(&self, from: u32) -> Result<()> {
+        let frames = self.frames;
+        ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
+        Ok(())
+    }
 }
 
 /// Steps a console. It prints the log, and warns once of each check that fails.
@@ -54,6 +62,9 @@ pub struct Playback {
     /// The most stack in use at once, since boot.
     pub peak_stack: u32,
     warned: HashSet<Check>,
+    logs_printed: usize,
+    /// Says whose each line is, where there are several consoles.
+    prefix: String,
 }
 
 impl Playback {
@@ -61,7 +72,7 @@ impl Playback {
     pub fn start(game: &Game, args: &Args, from: u32) -> Result<(Self, Console)> {
         let Game { rom, test } = game;
         let Args { ref keys, frames, ref save, clock } = *args;
-        ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
+        args.check_reaches(from)?;
         let save = save.as_deref().map(files::read).transpose()?.unwrap_or_default();
         let rom = header::open(rom)?.with_save(save);
         let mut console = match test {
@@ -71,8 +82,14 @@ impl Playback {
         };
         Check::ALL.iter().for_each(|&check| console.allow(check));
         clock.into_iter().for_each(|setting| console.set_clock(setting));
-        let mut playback =
-            Self { keys: keys.clone(), frames, peak_stack: 0, warned: HashSet::new() };
+        let mut playback = Self {
+            keys: keys.clone(),
+            frames,
+            peak_stack: 0,
+            warned: HashSet::new(),
+            logs_printed: 0,
+            prefix: String::new(),
+        };
         for _ in 0..from {
             playback.step(&mut console)?;
         }
@@ -80,22 +97,37 @@ impl Playback {
         Ok((playback, console))
     }
 
+    /// The same, for one of several linked consoles.
+    pub fn for_player(self, player: usize, keys: &KeyScript) -> Self {
+        Self { keys: keys.clone(), prefix: format!("player {player}: "), ..self }
+    }
+
     pub fn step(&mut self, console: &mut Console) -> Result<Frame> {
-        let old_logs = console.logs().len();
-        console.hold(self.keys.at(console.frame()));
+        self.hold_keys(console);
         let frame = console.try_step()?;
         self.peak_stack = self.peak_stack.max(frame.stack);
-        for log in &console.logs()[old_logs..] {
-            eprintln!("frame {}: {}", log.frame, log.text);
+        self.report(console);
+        Ok(frame)
+    }
+
+    pub fn hold_keys(&self, console: &mut Console) {
+        console.hold(self.keys.at(console.frame()));
+    }
+
+    /// Prints what is new in the log, and among the checks that have failed.
+    pub fn report(&mut self, console: &Console) {
+        let prefix = &self.prefix;
+        for log in &console.logs()[self.logs_printed..] {
+            eprintln!("{prefix}frame {}: {}", log.frame, log.text);
         }
+        self.logs_printed = console.logs().len();
         for &check in Check::ALL {
             if !self.warned.contains(&check)
                 && let Some(fault) = console.first_fault(check)
             {
-                eprintln!("warning: {fault}");
+                eprintln!("warning: {prefix}{fault}");
                 self.warned.insert(check);
             }
         }
-        Ok(frame)
     }
 }

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use vblank_emu::{Console, Frame, Picture};
+use vblank_emu::{Console, Frame, KeyScript, Picture};
 
 use crate::files;
-use crate::playback::{self, Playback};
+use crate::party::Party;
+use crate::playback;
 
 /// Runs a ROM with no window, and records its picture and sound.
 #[derive(clap::Args)]
@@ -17,6 +18,10 @@ pub struct Args {
     game: playback::Game,
     #[command(flatten)]
     playback: playback::Args,
+    /// Links one more console, which holds these keys, and shows it to the right. Repeat it for
+    /// more. The sound is the first console's.
+    #[arg(long, value_name = "SCRIPT")]
+    link: Vec<KeyScript>,
     /// A .png of the last frame, a .gif, or a .wav. Repeat it for several.
     #[arg(short, long, value_name = "FILE", required = true)]
     output: Vec<PathBuf>,
@@ -38,7 +43,7 @@ enum Format {
     Wav,
 }
 
-pub fn run(Args { game, playback, output, from, every, scale }: Args) -> Result<ExitCode> {
+pub fn run(Args { game, playback, link, output, from, every, scale }: Args) -> Result<ExitCode> {
     let format = |path: &PathBuf| {
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Format::Png,
@@ -49,15 +54,15 @@ pub fn run(Args { game, playback, output, from, every, scale }: Args) -> Result<
     };
     let formats = output.iter().map(format).collect::<Result<Vec<_>>>()?;
 
-    let (mut playback, mut console) = Playback::start(&game, &playback, from)?;
-    let size = Size::new(scale);
+    let mut party = Party::start(&game, &playback, &link, from)?;
+    let size = Size::new(scale, party.players());
     let mut animation = gif::Encoder::new(Vec::new(), size.width, size.height, &[])?;
     animation.set_repeat(gif::Repeat::Infinite)?;
     let length = playback.frames - from;
     for frame in 0..length {
-        playback.step(&mut console)?;
+        party.step()?;
         if formats.contains(&Format::Gif) && frame % u32::from(every) == 0 {
-            let pixels = size.enlarge(&console.picture());
+            let pixels = size.draw(&mut party);
             let mut still = gif::Frame::from_rgb_speed(size.width, size.height, &pixels, 10);
             let next = length.min(frame + u32::from(every));
             still.delay = (centiseconds(next) - centiseconds(frame)) as u16;
@@ -65,10 +70,11 @@ pub fn run(Args { game, playback, output, from, every, scale }: Args) -> Result<
         }
     }
 
-    let (animation, sound) = (animation.into_inner()?, console.take_audio());
+    let animation = animation.into_inner()?;
+    let sound = party.console(0).take_audio();
     for (path, format) in output.iter().zip(formats) {
         match format {
-            Format::Png => files::write(path, &png(size, &console.picture())?)?,
+            Format::Png => files::write(path, &png(size, &size.draw(&mut party))?)?,
             Format::Gif => files::write(path, &animation)?,
             Format::Wav => files::write(path, &wav(&sound)?)?,
         }
@@ -90,16 +96,20 @@ struct Size {
 }
 
 impl Size {
-    fn new(scale: u16) -> Self {
-        let (width, height) = (Picture::WIDTH as u16 * scale, Picture::HEIGHT as u16 * scale);
-        Self { scale: scale.into(), width, height }
+    fn new(scale: u16, players: usize) -> Self {
+        let width = (Picture::WIDTH * players) as u16 * scale;
+        Self { scale: scale.into(), width, height: Picture::HEIGHT as u16 * scale }
     }
 
-    fn enlarge(self, picture: &Picture) -> Vec<u8> {
+    /// The consoles' pictures side by side and enlarged, as red, green and blue.
+    fn draw(self, party: &mut Party) -> Vec<u8> {
+        const LINE: usize = 3 * Picture::WIDTH;
+        let pictures: Vec<_> =
+            (0..party.players()).map(|player| party.console(player).picture().to_rgb8()).collect();
         let mut enlarged = Vec::new();
-        for line in picture.to_rgb8().chunks(3 * Picture::WIDTH) {
+        for y in 0..Picture::HEIGHT {
             let start = enlarged.len();
-            for pixel in line.chunks(3) {
+            for pixel in pictures.iter().flat_map(|it| it[y * LINE..][..LINE].chunks(3)) {
                 (0..self.scale).for_each(|_| enlarged.extend_from_slice(pixel));
             }
             let wide_line = start..enlarged.len();
@@ -109,11 +119,11 @@ impl Size {
     }
 }
 
-fn png(size: Size, picture: &Picture) -> Result<Vec<u8>> {
+fn png(size: Size, pixels: &[u8]) -> Result<Vec<u8>> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, size.width.into(), size.height.into());
     encoder.set_color(png::ColorType::Rgb);
-    encoder.write_header()?.write_image_data(&size.enlarge(picture))?;
+    encoder.write_header()?.write_image_data(pixels)?;
     Ok(file)
 }
 

@@ -44,15 +44,21 @@ static void run_events(void) {
 	if (next_address() != resume_at) enter(0, resume_at);
 }
 
-/* Runs to the next start of VBlank, and returns the cycles that passed. */
-static uint32_t run_frame(void) {
-	uint32_t began = now(), frame = gba->video.frameCounter;
+static uint32_t frame_began;
+
+static void begin_frame(void) {
+	frame_began = now();
 	memset(&spent, 0, sizeof spent);
 	memset(&watched, 0, sizeof watched);
 	watched.lowest_sp = UINT32_MAX;
+}
+
+/* Runs to the next start of VBlank. */
+static void run_frame(void) {
+	uint32_t frame = gba->video.frameCounter;
+	begin_frame();
 	while ((uint32_t) gba->video.frameCounter == frame) {
 		while (gba->cpu->cycles < gba->cpu->nextEvent) run_instruction();
 		run_events();
 	}
-	return now() - began;
 }

@@ -56,20 +56,32 @@ static void boot(const struct Boot* request, uint32_t length) {
 	irq_stack_bottom = request->irq_stack_bottom;
 	profiling = false;
 	forget_calls();
+	forget_port();
 	install_checks();
 	install_dma_clock();
 	install_motor();
 }
 
-static void frame(uint32_t keys) {
-	core->setKeys(core, keys);
-	uint32_t cycles = run_frame();
-	put_word(cycles - spent.idle);
+/* Accounts for the frame that has just ended. */
+static void put_frame(void) {
+	put_word(now() - frame_began - spent.idle);
 	put_word(spent.dma);
 	put_word(stack_used());
 	put_word(watched.latest_hblank_write);
 	put_backtrace(current_site());
 	put_audio(core);
+	begin_frame();
+}
+
+static void frame(uint32_t keys) {
+	core->setKeys(core, keys);
+	run_frame();
+	put_frame();
+}
+
+static void stretch(const struct Stretch* request) {
+	core->setKeys(core, request->keys);
+	if (run_stretch(request)) put_frame();
 }
 
 static void put_picture(void) {
@@ -128,6 +140,7 @@ int main(void) {
 		switch ((enum Request) head[0]) {
 		case BOOT: boot((const struct Boot*) body, length); break;
 		case FRAME: frame(body[0]); break;
+		case STRETCH: stretch((const struct Stretch*) body); break;
 		case PICTURE: put_picture(); break;
 		case READ: put_memory(body[0], body[1]); break;
 		case WRITE: write_memory(body[0], (const char*) &body[1], length - 4); break;

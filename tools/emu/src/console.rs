@@ -27,6 +27,8 @@ pub struct Console {
     runner: Runner,
     allowed: HashSet<Check>,
     first_failures: HashMap<Check, Failure>,
+    /// The first fault of the frame that is under way.
+    fault: Option<Fault>,
     keys: Key,
     frame: u32,
     logs: Vec<Log>,
@@ -56,6 +58,7 @@ impl Console {
             runner,
             allowed: HashSet::from([Check::LateEnable]),
             first_failures: HashMap::new(),
+            fault: None,
             keys: Key::NONE,
             frame: 0,
             logs: Vec::new(),
@@ -109,8 +112,27 @@ impl Console {
     ///
     /// The frame's first fault that is not allowed. The frame has still run to its end.
     pub fn try_step(&mut self) -> Result<Frame, Error> {
-        let (mut answer, events) =
-            self.runner.ask(Request::Frame, &[self.keys.bits().into()], &[])?;
+        let answer = self.run_by(Request::Frame, &[])?;
+        self.end_frame(answer)
+    }
+
+    /// Runs a part of a frame, for a [`Cable`](crate::Cable).
+    pub(crate) fn run_stretch(&mut self, words: &[u32]) -> Result<Body, Error> {
+        self.run_by(Request::Stretch, words)
+    }
+
+    fn run_by(&mut self, request: Request, words: &[u32]) -> Result<Body, Error> {
+        let words = [&[self.keys.bits().into()], words].concat();
+        let (answer, events) = self.runner.ask(request, &words, &[])?;
+        for event in events {
+            let fault = self.record(event);
+            self.fault = self.fault.take().or(fault);
+        }
+        Ok(answer)
+    }
+
+    /// Takes the runner's account of a frame that has ended.
+    pub(crate) fn end_frame(&mut self, mut answer: Body) -> Result<Frame, Error> {
         let frame = Frame {
             number: self.frame,
             busy: answer.word(),
@@ -120,13 +142,8 @@ impl Console {
         };
         self.position = answer.backtrace();
         self.audio.extend_from_slice(answer.rest());
-        let mut first_fault = None;
-        for event in events {
-            let fault = self.record(event);
-            first_fault = first_fault.or(fault);
-        }
         self.frame += 1;
-        first_fault.map_or(Ok(frame), |fault| Err(Error::Fault(fault)))
+        self.fault.take().map_or(Ok(frame), |fault| Err(Error::Fault(fault)))
     }
 
     fn record(&mut self, event: Event) -> Option<Fault> {

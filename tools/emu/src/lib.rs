@@ -16,6 +16,7 @@
 //! installed libmgba 0.10, with the C compiler named by `CC` and the flags in `CFLAGS` and
 //! `LDFLAGS`, and keeps it in the user's cache folder.
 
+mod cable;
 mod cargo;
 mod cartridge;
 mod check;
@@ -31,6 +32,7 @@ mod runner;
 mod symbols;
 mod test;
 
+pub use cable::{Cable, Noise};
 pub use cargo::build;
 pub use cartridge::ClockSetting;
 pub use check::{Check, Fault};

@@ -12,6 +12,7 @@ mod emulator;
 mod flash_carts;
 mod game;
 mod layers;
+mod link;
 mod manual;
 mod mednafen;
 mod multiboot;

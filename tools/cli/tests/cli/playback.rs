@@ -30,6 +30,20 @@ fn a_png_is_the_last_frame() {
 }
 
 #[test]
+fn linked_consoles_are_side_by_side_with_their_own_keys() {
+    let folder = folder();
+    on_known_work(folder.path(), "shot --frames 10 --keys 2:a --link 2:b --link 2:up -o a.png")
+        .passes();
+    let file = BufReader::new(File::open(folder.path().join("a.png")).unwrap());
+    let mut reader = png::Decoder::new(file).read_info().unwrap();
+    assert_eq!((reader.info().width, reader.info().height), (720, 160));
+    let line = reader.next_row().unwrap().unwrap().data().to_vec();
+    let expected = [rgb(1, 0, 0), rgb(2, 0, 0), rgb(0, 2, 0)];
+    let shown = [0, 240, 719].map(|x| [0, 1, 2].map(|part| u16::from(line[3 * x + part] >> 3)));
+    assert_eq!(shown.map(|[red, green, blue]| rgb(red, green, blue)), expected);
+}
+
+#[test]
 fn a_gif_has_every_nth_frame_at_the_consoles_speed() {
     let folder = folder();
     let command = "shot --from 10 --frames 20 --every 3 --keys 13:a,14:b,19:start -o a.GIF";

@@ -17,6 +17,7 @@ const SOURCE: &str = concat!(
     include_str!("../../runner/checks.c"),
     include_str!("../../runner/cycles.c"),
     include_str!("../../runner/cartridge.c"),
+    include_str!("../../runner/link.c"),
     include_str!("../../runner/main.c"),
 );
 

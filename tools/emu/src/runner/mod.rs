@@ -30,6 +30,7 @@ pub enum Request {
     CartridgeInterrupt,
     SetClock,
     Motor,
+    Stretch,
 }
 
 pub enum Event {
