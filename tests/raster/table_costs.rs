@@ -48,17 +48,13 @@ fn cycles(watch: &Stopwatch<'_, 2, 3>, work: impl FnOnce()) -> u32 {
 fn a_preset_costs_by_the_line_whatever_it_draws(mut gba: Gba) {
     let watch = &Stopwatch::start(&mut gba.timer2, &mut gba.timer3);
     let tables = &mut Tables { scrolls: [0; _], colors: [Color(0); _], spans: [Span::EMPTY; _] };
-    for (kind, per_line) in [30, 6, 30, 50].into_iter().enumerate() {
+    for (kind, per_line) in [27, 2, 27, 38].into_iter().enumerate() {
         for count in [1, 47, 160] {
             for size in [1, 7, 60, 80, 150, 600] {
                 let rom = cycles(watch, || from_rom(tables, black_box(kind), count, size));
                 let iwram = cycles(watch, || from_iwram(tables, black_box(kind), count, size));
-                let most = 2200 + per_line * count as u32;
-                info!("{kind} of {size} on {count}: {rom} and {iwram}");
-                assert!(
-                    true || rom.max(iwram) <= most,
-                    "{kind} of {size} on {count}: {rom} and {iwram}"
-                );
+                let most = 1200 + per_line * count as u32;
+                assert!(rom.max(iwram) <= most, "{kind} of {size} on {count}: {rom} and {iwram}");
             }
         }
     }
@@ -74,8 +70,7 @@ fn new_values_for_a_split_cost_by_the_write(mut gba: Gba) -> Result<(), Error> {
         split.set_colors(&palette, 0, colors)?;
         let again = cycles(watch, || split.set_colors(&palette, 0, colors).unwrap());
         let moved = cycles(watch, || split.set_line(51).unwrap());
-        info!("{count}: {again}, {moved}");
-        assert!(again <= 900 + 330 * count as u32 && moved <= 600 + 130 * count as u32);
+        assert!(again <= 700 + 260 * count as u32 && moved <= 400 + 70 * count as u32);
     }
     Ok(())
 }

@@ -127,7 +127,6 @@ fn trace(mut lines: &mut [Span], middle: i32, &[mut rise, mut half, mut slack]: 
 mod tests {
     use proptest::prelude::*;
 
-    use super::Value;
     use super::*;
     use crate::math::vec2;
     use crate::video::rgb;

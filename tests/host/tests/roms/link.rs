@@ -33,7 +33,6 @@ fn four_players_send_16_bytes_a_frame_for_10_000_cycles() {
     let costs: Vec<_> = cable.run(60).iter().map(|frames| frames.mean_busy() - idle).collect();
     assert_all_arrive(&mut cable, 4);
     assert!(cable[3].read_static::<u32>("bench_link::SENT") > 60);
-    println!("{costs:?}");
     assert!(!is_release() || costs.iter().all(|&cost| cost <= 10_000), "{costs:?}");
 }
 

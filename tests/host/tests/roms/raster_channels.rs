@@ -61,7 +61,6 @@ fn an_effect_costs_little_while_it_has_a_channel() {
         let numbers: [u32; 2] = [count, lent].map(|number| number.parse().unwrap());
         costs.insert((kind.to_owned(), numbers), gba.step().busy);
     }
-    println!("{costs:?}");
     assert_eq!(costs.len(), 4 * 15);
     for ((kind, [count, lent]), &cost) in costs.iter().filter(|_| is_release()) {
         let alone = costs[&(kind.clone(), [1, 0])];
@@ -79,13 +78,13 @@ fn an_effect_costs_little_while_it_has_a_channel() {
 
 #[test]
 fn filling_tables_and_splits_has_no_cliff() {
+    if !is_release() {
+        return;
+    }
     for name in
         ["a_preset_costs_by_the_line_whatever_it_draws", "new_values_for_a_split_cost_by_the_write"]
     {
         let mut gba = scenario(&format!("table_costs::{name}"));
-        gba.allow(vblank_host_tests::Check::Panic); //TEMP
-        gba.run(30); //TEMP
-        gba.logs().iter().for_each(|log| println!("{}", log.text)); //TEMP
         gba.run_until_log("test returned", 30);
     }
 }
