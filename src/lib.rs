@@ -121,10 +121,32 @@ pub use vblank_macros::include_colors;
 /// ```
 ///
 pub use vblank_macros::include_sprite;
-pub use vblank_macros::{
-    entry, ewram, include_font, include_music, include_room, include_sound, include_world, iwram,
-    test,
-};
+pub use vblank_macros::{entry, ewram, include_font, include_music, include_sound, iwram, test};
+
+/// A Tiled map as a room.
+///
+/// ```
+/// use vblank::prelude::*;
+///
+/// static HUT: RoomData = include_room!("tests/assets/world/hut.tmx", merge = "Ground+Bushes");
+///
+/// assert_eq!(HUT.object("mat").unwrap().center(), vec2(120, 128));
+/// ```
+///
+pub use vblank_macros::include_room;
+
+/// Many Tiled maps on shared tiles.
+///
+/// ```
+/// use vblank::room::World;
+///
+/// static VALLEY: World = vblank::include_world!("tests/assets/world/valley.world");
+///
+/// let door = VALLEY.map("lake").unwrap().object("door").unwrap();
+/// assert_eq!(VALLEY.destination(door).unwrap().map.name, "hut");
+/// ```
+///
+pub use vblank_macros::include_world;
 
 /// The same few cases on every run, so that a property test is quick and never flaky.
 #[cfg(test)]

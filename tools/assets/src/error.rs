@@ -44,6 +44,12 @@ impl Error {
         Self { advice: format!(": {advice}"), ..self }
     }
 
+    /// Adds a second way out: "or split it".
+    pub(crate) fn more_advice(mut self, advice: &str) -> Self {
+        self.advice += &format!(", {advice}");
+        self
+    }
+
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         (&self.file, &self.problem) == (&other.file, &other.problem)
     }

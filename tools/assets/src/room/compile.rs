@@ -90,7 +90,9 @@ pub fn compile(
         kept: images.kept.as_deref(),
     };
     let most_map_bytes = map_bytes.iter().copied().max().unwrap_or(0);
-    let baked = bake::bake(files, path, &patches, options, most_map_bytes)?;
+    let baked = bake::bake(files, path, &patches, options, most_map_bytes).map_err(|error| {
+        if drafts[0].maps.len() > 1 { error.more_advice(join::APART) } else { error }
+    })?;
     let names_first = family.is_some();
     let table =
         table::build(path, &metatiles.values, &baked.sets, &mut layers, &mut names, names_first)?;

@@ -172,7 +172,7 @@ impl<'a> Composer<'a> {
                     }
                 }
             }
-            if cut_off && (plan.layer.offset != [0; 2] || plan.layer.parallax != [256; 2]) {
+            if cut_off && plan.shows_edge {
                 let problem = "has tiles that reach past the map's edge, where they are cut off";
                 let warning =
                     Error::new(self.cutter.path, problem).at(format!("layer {}", source.name));

@@ -9,7 +9,7 @@ use super::map::{MAX_ROOM_SIDE, Map, check_size};
 use super::{Layer, Options};
 use crate::{Error, Files, Result};
 
-const APART: &str = "or make each map a room of its own with the option `apart`";
+pub const APART: &str = "or make each map a room of its own with the option `apart`";
 
 /// The layers of a map, or of a room.
 #[derive(Default)]

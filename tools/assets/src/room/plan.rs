@@ -16,6 +16,8 @@ pub struct Plan<'a> {
     pub sources: Vec<&'a MapLayer>,
     /// The index in the map of the first of those.
     pub first_source: usize,
+    /// Whether the screen can show what lies past the map's edge, so that a tile cut there is missed.
+    pub shows_edge: bool,
 }
 
 /// Visible layers that follow each other and become one.
@@ -144,16 +146,22 @@ pub fn plan<'a>(
                     .advice("write front, near, far or back"),
             ),
         }
-        plans.push(Plan { layer, sources, first_source });
+        let shows_edge = is_joined || layer.offset != [0; 2] || layer.parallax != [256; 2];
+        plans.push(Plan { layer, sources, first_source, shows_edge });
     }
     if plans.is_empty() {
-        plans.push(Plan { layer: Layer::new(""), sources: Vec::new(), first_source: 0 });
+        plans.push(Plan {
+            layer: Layer::new(""),
+            sources: Vec::new(),
+            first_source: 0,
+            shows_edge: false,
+        });
     }
     let sources: Vec<_> =
         map.layers.iter().filter(|it| !it.visible && it.image.is_none()).collect();
     if !sources.is_empty() {
         let layer = Layer { drawn: false, ..Layer::new(&sources[0].name) };
-        plans.push(Plan { layer, sources, first_source: 0 });
+        plans.push(Plan { layer, sources, first_source: 0, shows_edge: false });
     }
     Ok(plans)
 }

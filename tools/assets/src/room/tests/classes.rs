@@ -138,6 +138,10 @@ fn classes_are_found_above_the_map_or_where_they_are_named() {
     project.write("maps/b.tiled-project", file(4, "a"));
     assert_eq!(hp(&mut project), Some(Value::Int(4)));
     project.warned(&[]);
+    project.write("other/x.tiled-project", file(9, "."));
+    project.write("level.tmx", map([1, 1], "", "<objectgroup><object type='foe'/></objectgroup>"));
+    let roundabout = project.open("other/../level.tmx").unwrap();
+    assert_eq!(roundabout.objects[0].properties["hp"], Value::Int(2));
     project.write("maps/c.tiled-project", file(5, "."));
     hp(&mut project);
     project.warned(&["a.tiled-project is one of several projects"]);

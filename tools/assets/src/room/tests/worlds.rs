@@ -113,6 +113,9 @@ fn maps_that_cannot_be_joined_are_refused_and_work_apart() {
     let mut project = Project::new();
     project.join(&[(&first, [0; 2]), (&cell(&[("B", "", 5)]), [0; 2])]).unwrap();
     project.warned(&["b.tmx, layer B covers tiles of another map"]);
+    let raised = with_tiles(&row(&[1]), "<tileoffset x='0' y='-3'/>");
+    project.join(&[(&first, [0; 2]), (&raised, [0, 8])]).unwrap();
+    project.warned(&["b.tmx, layer Ground has tiles that reach past the map's edge"]);
 }
 
 #[test]
@@ -187,4 +190,10 @@ fn rooms_share_a_tileset_as_far_as_vram_allows() {
     assert!(levels.iter().map(|level| level.tileset).eq([0, 1, 1]));
     assert_eq!(levels[0].room.names, levels[2].room.names);
     assert_shows(&levels[2].room, [3200, 8], |x, y| tile(801 + x / 8, x, y));
+    project.settings.apart = false;
+    let error = project.join(&[0, 1, 2].map(|n| (&texts[n][..], [0, 8 * n as i32]))).unwrap_err();
+    assert!(
+        error.starts_with("all.world has 1200 different tiles") && error.ends_with("`apart`"),
+        "{error}"
+    );
 }

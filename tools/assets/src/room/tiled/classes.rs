@@ -4,7 +4,7 @@
 //! which of those it was made with, so the nearest is taken: in the map's folder, or above it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value as Json;
 
@@ -42,7 +42,7 @@ impl Classes {
             classes.read(files, project)?;
             return Ok(classes);
         }
-        let map = std::path::absolute(map).unwrap_or_else(|_| map.into());
+        let map = from_root(map);
         if let Some(project) = folders_above(&map).find_map(|it| project_in(files, it, &map)) {
             classes.read(files, &project)?;
         }
@@ -105,6 +105,19 @@ impl Classes {
             file: class.file.into(),
         });
     }
+}
+
+/// `path` from the root, with no "..", so that its ancestors are the folders above it.
+fn from_root(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        if part == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(part);
+        }
+    }
+    plain
 }
 
 /// From the folder of `file` up to the root of its repository.
