@@ -194,20 +194,38 @@ impl Layer {
     #[inline(always)]
     pub fn start(&mut self) {
         let scroll = self.scroll_for(vec2(0, 0));
-        let mut area = self.window;
-        if self.holding != Holding::Whole {
+        if self.holding == Holding::Whole {
+            self.draw_blocks();
+        } else {
             // A raster effect can show the rest of the ring, which must not be its former owner's.
             self.map.clear();
             self.move_window(self.corner_for(scroll));
             let top = self.window.y & !1;
-            area = Rect { y: top, height: (self.window.bottom() + 1 - top) & !1, ..self.window };
+            let height = (self.window.bottom() + 1 - top) & !1;
+            self.draw(Rect { y: top, height, ..self.window });
         }
-        self.draw(area);
         if self.map.affine {
             self.map.set_wrap(self.holding != Holding::Whole);
             self.set_affine(Matrix::IDENTITY, vec2(Fixed::ZERO, Fixed::ZERO), scroll);
         } else {
             self.map.slot.set_scroll(scroll.x, scroll.y);
+        }
+    }
+
+    /// Draws all of a whole map. A regular one is blocks of 32×32 entries, one after another.
+    #[inline(always)]
+    fn draw_blocks(&self) {
+        if self.map.affine {
+            return self.draw(self.window);
+        }
+        let mut block = Rect::new(0, 0, RING, RING);
+        let mut to = self.source.map;
+        while block.y < self.map.size.y {
+            // SAFETY: the map holds this block there.
+            unsafe { self.source.paint(block, to, RING) };
+            to = to.wrapping_add((RING * RING) as usize);
+            block.x = (block.x + RING) & (self.map.size.x - 1);
+            block.y += if block.x == 0 { RING } else { 0 };
         }
     }
 

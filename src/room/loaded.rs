@@ -113,18 +113,22 @@ impl Room {
             Some(tiles) => tiles.clone(),
             None => Tiles::reserve(self.main, data.tiles.depth(), data.tiles.count())?,
         };
+        let mut unclaimed = Some(tiles);
         // Front first, because of two backgrounds at one priority the first made is in front.
         for (index, _) in data.layers.iter().enumerate().rev().filter(|(_, layer)| layer.drawn) {
-            let map = Map::reserve(self.main, &tiles, palette, map_size, data.affine)?;
+            let tiles = unclaimed.take().unwrap_or_else(|| self.tiles().clone());
+            let map = Map::reserve(self.main, tiles, palette, map_size, data.affine)?;
             self.layers.push(Layer::new(map, data, index, self.holding, display.frame()));
         }
         if data.has_own_tiles {
+            // The front layer may give them up.
+            unclaimed = Some(self.tiles().clone());
             self.load_own_tiles()?;
         }
 
         self.grid.set_id(self.front().map.slot.index() as u8);
         if shared.is_none() {
-            tiles.fill_from(&data.tiles);
+            unclaimed.as_ref().unwrap_or(self.tiles()).fill_from(&data.tiles);
         }
         self.layers.iter_mut().for_each(Layer::start);
         if let Some(watch) = data.watch {
@@ -188,6 +192,7 @@ impl Room {
     }
 
     /// Its tiles: those of its front layer, if layers have their own.
+    #[inline]
     #[must_use]
     pub fn tiles(&self) -> &Tiles {
         &self.front().map.tiles

@@ -337,7 +337,7 @@ impl Source {
         for line in 0..across.tiles {
             let entries = moved(entries, line * across.cell_step);
             let base = moved(base, (across.place + line * across.place_step) & across.place_mask);
-            let odd = entries.addr() | base.addr() | (along.place | 2 * along.tiles) as usize;
+            let odd = entries.addr() | base.addr() | (along.place | (2 * along.tiles)) as usize;
             let in_words = along.flip == FLIP_X && odd & 2 == 0;
             let job = EntryLine {
                 entries,

@@ -11,7 +11,6 @@ const CELLS: usize = (COLUMNS * ROWS) as usize;
 
 /// The metatiles, by index, which is also their code. The last is scenery.
 pub const KINDS: u16 = 5;
-pub const GRASS: Metatile = Metatile::new(1);
 pub const SOLID: Metatile = Metatile::new(3);
 pub const SCENERY: Metatile = Metatile::new(4);
 

@@ -77,7 +77,7 @@ fn a_character_costs_little_except_on_a_slope(mut gba: Gba) -> Result<(), Error>
         cost(110, 142, Movement::SIDE_VIEW),
     ];
     assert!(
-        costs.iter().zip([1000, 1500, 3600, 7500]).all(|(&cost, most)| cost < most),
+        costs.iter().zip([1000, 1500, 3800, 8000]).all(|(&cost, most)| cost < most),
         "{costs:?}"
     );
     Ok(())

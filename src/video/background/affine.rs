@@ -34,7 +34,13 @@ impl AffineBackground {
         palette: &Palette,
         size: AffineSize,
     ) -> Result<Self, VideoError> {
-        let map = Map::reserve(display.main, tiles, palette, vec2(size as i32, size as i32), true)?;
+        let map = Map::reserve(
+            display.main,
+            tiles.clone(),
+            palette,
+            vec2(size as i32, size as i32),
+            true,
+        )?;
         map.clear();
         Ok(Self { map })
     }

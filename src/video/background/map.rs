@@ -38,7 +38,7 @@ impl Map {
     /// Finds a layer and room for the map, and leaves VRAM untouched.
     pub fn reserve(
         main: Main,
-        tiles: &Tiles,
+        tiles: Tiles,
         palette: &Palette,
         size: Vec2<i32>,
         affine: bool,
@@ -47,7 +47,7 @@ impl Map {
         if affine && tiles.depth() == Depth::Colors16 {
             return Err(VideoError::AffineDepth);
         }
-        check_count(tiles, affine)?;
+        check_count(&tiles, affine)?;
         let slot = Slot::take(main, if affine { Kind::Affine } else { Kind::Regular })?;
         let bytes = ((size.x * size.y) as u32) << u32::from(!affine);
         let len = bytes / UNIT;
@@ -67,15 +67,7 @@ impl Map {
                 .with_size(size_bits)
         });
         let offset = Cell::new(tiles.first()).bank(bank).to_bits();
-        Ok(Self {
-            slot,
-            vram,
-            tiles: tiles.clone(),
-            palette: palette.clone(),
-            size,
-            affine,
-            offset,
-        })
+        Ok(Self { slot, vram, tiles, palette: palette.clone(), size, affine, offset })
     }
 
     /// Changes to other tiles of the same depth, before any cell is written.
@@ -105,8 +97,8 @@ impl Map {
         };
         palette.check_room_for(image.colors())?;
         let tiles = Tiles::reserve(display.main, data.depth(), data.count())?;
-        let map = Self::reserve(display.main, &tiles, &palette, size, affine)?;
-        tiles.fill_from(data);
+        let map = Self::reserve(display.main, tiles, &palette, size, affine)?;
+        map.tiles.fill_from(data);
         map.clear();
         for (y, row) in (0..).zip(image.cells().chunks(extent.x as usize)) {
             for (x, cell) in (0..).zip(row) {

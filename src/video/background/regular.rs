@@ -50,7 +50,7 @@ impl Background {
         size: MapSize,
     ) -> Result<Self, VideoError> {
         let size = vec2(32 << (size as u8 & 1), 32 << (size as u8 >> 1));
-        let map = Map::reserve(display.main, tiles, palette, size, false)?;
+        let map = Map::reserve(display.main, tiles.clone(), palette, size, false)?;
         map.clear();
         Ok(Self { map })
     }
