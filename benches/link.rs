@@ -1,6 +1,7 @@
 //! Sends 16 bytes in every frame to the other consoles on a cable, and checks theirs.
 //!
 //! Holding A from boot adds a mixer, raster effects with a split, and a draw queue that is full.
+//! Holding Select from boot adds a write to EEPROM in every frame.
 //! While B is held, each frame takes forty.
 
 #![no_std]
@@ -48,6 +49,9 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         display.commit();
     }
 
+    let saves = gba.keys.poll().held(Key::SELECT);
+    let mut eeprom = saves.then(|| gba.save.eeprom_8k(gba.dma3)).transpose()?;
+
     let mut expected = [None; MAX_PLAYERS];
     loop {
         while let Some(event) = link.poll() {
@@ -74,6 +78,9 @@ fn main(mut gba: Gba) -> Result<(), Error> {
         }
         if let Some((tiles, ..)) = &load {
             while tiles.write_static(0, &WORDS).is_ok() {}
+        }
+        if let Some(eeprom) = &mut eeprom {
+            eeprom.write(0, &gba.display.frame().to_le_bytes())?;
         }
         if KEYINPUT.read().b() {
             (1..40).for_each(|_| irq::wait(Interrupt::VBlank));

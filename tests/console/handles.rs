@@ -27,3 +27,4 @@ assert_confined!(Mixer, Psg, Square<1>, Square<2>, Wave, Noise);
 assert_confined!(Cartridge, Sram, Flash<0x1_0000>, Eeprom<512>, Slots<Sram, 1>);
 assert_confined!(Palette, Tiles, Reserved, Background, AffineBackground, Sprite, Text, Room);
 assert_confined!(Bitmap<Mode3>, Bitmap<Mode4>, Bitmap<Mode5>, PerLine<Color>, Split);
+assert_confined!(vblank::link::Link<u8>, vblank::link::Lockstep);

@@ -151,7 +151,7 @@ fn costs(mut gba: Gba) -> Result<(), Error> {
             Target::window(Window::First), &EDGES; Target::scroll_y(back.layer()), &SCROLLS[0]);
         sweep!("large", true, Target::transform(ground.layer()), &FLOOR;
             Target::scroll(front.layer()), &SCROLL; Target::BACKDROP, &COLORS[0]);
-        sweep!("neighbours", false, color(1), &COLORS[0]; color(2), &COLORS[1]; color(3), &COLORS[2]);
+        sweep!("neighbours", false, color(2), &COLORS[0]; color(3), &COLORS[1]; color(4), &COLORS[2]);
         sweep!("redrawn", true, Target::scroll_x(front.layer()), &SCROLLS[0];
             Target::scroll_y(front.layer()), &SCROLLS[1]; Target::scroll(back.layer()), &SCROLL);
         sweep!("gap", true, Target::scroll_x(front.layer()), &SCROLLS[0];

@@ -17,7 +17,7 @@ static UNSHARED: State<Transfer> = State::new(Transfer::NONE);
 
 /// The step of `Stage::RasterLines` for any number of effects.
 pub(super) fn install(main: Main) {
-    if claims::take_changed(main, Follower::Channels) || sharing::is_shared(main) {
+    if claims::take_changed(main, Follower::Channels) {
         return rebuild(main);
     }
     // Only pages can have changed. Rows and transfers are both in the order of the tables.
@@ -30,11 +30,20 @@ pub(super) fn install(main: Main) {
             transfer.turn_to(page);
         }
     }
+    // While channels are shared, any edit brings news, which replaces those transfers.
+    if sharing::take_news(main) {
+        // SAFETY: as above.
+        unsafe {
+            UNSHARED.get().turn_to(program.rows[0].data);
+            program.transfers = *sharing::TRANSFERS.get();
+        }
+    }
 }
 
 #[inline(never)]
 fn rebuild(main: Main) {
     engine::install(main);
+    sharing::take_news(main);
     // SAFETY: the commit has stopped the effects, and its steps run one at a time.
     let (program, unshared) = unsafe { (PROGRAM.get(), UNSHARED.get()) };
     if sharing::is_shared(main) {
@@ -72,7 +81,7 @@ fn use_lent_channels(main: Main, program: &mut Program) {
 impl Display {
     /// Lets [per-line effects](super::PerLine) use a DMA channel, from the next commit on.
     ///
-    /// Each channel carries one more effect, for some 900 cycles a frame. An effect that gets none
+    /// Each channel carries one more effect, for some 750 cycles a frame. An effect that gets none
     /// needs the HBlank interrupt, which takes some 17,000. The picture is the same either way.
     ///
     /// ```no_run

@@ -108,21 +108,25 @@ const AFTER_EACH_LINE: DmaControl = DmaControl::ENABLE
     .with(DmaControl::REPEAT)
     .with(DmaControl::DESTINATION_RELOAD);
 
-/// The `control` of a transfer that copies `bytes` a line, a halfword at a time.
+/// The `control` of a transfer that copies `bytes` a line to `address`, from a word-aligned table.
 #[inline(always)]
-pub(super) const fn in_halfwords(bytes: usize) -> usize {
-    dma::count_and_control(bytes / 2, AFTER_EACH_LINE)
+pub(super) const fn in_widest_units(address: usize, bytes: usize) -> usize {
+    match (address | bytes) % 4 {
+        0 => dma::count_and_control(bytes / 4, AFTER_EACH_LINE.with(DmaControl::WORDS)),
+        _ => dma::count_and_control(bytes / 2, AFTER_EACH_LINE),
+    }
 }
 
 /// The routine of a row for values of `bytes`, and the `control` of a transfer of them.
 pub(super) const fn ways_to_write(bytes: usize) -> (Routine, usize) {
-    let in_words = dma::count_and_control(bytes / 4, AFTER_EACH_LINE.with(DmaControl::WORDS));
-    match bytes {
-        2 => (halfword, in_halfwords(bytes)),
-        4 => (word, in_words),
-        16 => (affine, in_words),
+    let routine: Routine = match bytes {
+        2 => halfword,
+        4 => word,
+        16 => affine,
         _ => unreachable!(),
-    }
+    };
+    // A target is aligned for its values.
+    (routine, in_widest_units(0, bytes))
 }
 
 #[repr(C)]

@@ -31,12 +31,12 @@ crate::hw::asm_routines! {
 
 const MAX_COLUMNS: usize = 8;
 /// The DMA after the last line reads one value more, which no line shows.
-const COLUMN_BYTES: usize = 2 * (LINES + 1);
+const COLUMN_BYTES: usize = (2 * (LINES + 1)).next_multiple_of(4);
 const SCROLL_REGISTERS: Range<usize> = mmio::BG0HOFS.as_usize()..mmio::BG2PA.as_usize();
 
 /// The interleaved tables, one after another: a page on screen, and a page to fill.
 #[crate::ewram(zeroed)]
-static PAGES: State<[[u16; MAX_COLUMNS * COLUMN_BYTES / 2]; 2]> = State::new([[0; _]; 2]);
+static PAGES: State<[[u32; MAX_COLUMNS * COLUMN_BYTES / 4]; 2]> = State::new([[0; _]; 2]);
 
 /// What one channel carries.
 #[derive(Clone, Copy)]
@@ -92,11 +92,29 @@ enum Decision {
     Considered { has_handlers: bool, is_shared: bool },
 }
 
-static DECISION: MainOnly<Cell<Decision>> = MainOnly::new(Cell::new(Decision::Unshared));
+/// What every commit looks at, which is why it is not in EWRAM with the rest.
+struct Status {
+    decision: Cell<Decision>,
+    /// Whether both pages stay right until a table is edited.
+    is_settled: Cell<bool>,
+    /// Whether `TRANSFERS` has changed since [`take_news`].
+    has_news: Cell<bool>,
+}
+
+static STATUS: MainOnly<Status> = MainOnly::new(Status {
+    decision: Cell::new(Decision::Unshared),
+    is_settled: Cell::new(false),
+    has_news: Cell::new(false),
+});
+
+#[inline(always)]
+pub(super) fn take_news(main: Main) -> bool {
+    STATUS.get(main).has_news.take()
+}
 
 #[inline(always)]
 pub(super) fn is_shared(main: Main) -> bool {
-    matches!(DECISION.get(main).get(), Decision::Considered { is_shared: true, .. })
+    matches!(STATUS.get(main).decision.get(), Decision::Considered { is_shared: true, .. })
 }
 
 /// The transfers that carry every effect of the next commit, if it [`is_shared`].
@@ -111,14 +129,16 @@ pub(super) fn enable() {
 
 fn prepare(main: Main) {
     let has_handlers = || dispatcher().wanted_by_game() & !Interrupt::VBlank.bit() != 0;
-    let is_outdated = match DECISION.get(main).get() {
+    let is_outdated = match STATUS.get(main).decision.get() {
         Decision::Unshared => false,
         Decision::Considered { has_handlers: had, .. } => had != has_handlers(),
     };
     if claims::take_changed(main, Follower::Sharing) || is_outdated {
         decide(main, has_handlers());
     }
-    if is_shared(main) {
+    let is_current =
+        || STATUS.get(main).is_settled.get() && tables(main).all(|it| !it.edited.get());
+    if is_shared(main) && !is_current() {
         update_transfers(main);
     }
 }
@@ -133,7 +153,8 @@ fn decide(main: Main, has_handlers: bool) {
         let is_shared = LAYOUT.get(main).borrow_mut().arrange(main, has_handlers).is_some();
         Decision::Considered { has_handlers, is_shared }
     };
-    DECISION.get(main).set(decision);
+    STATUS.get(main).decision.set(decision);
+    STATUS.get(main).is_settled.set(false);
     // SAFETY: only the steps of the commit use them, one at a time.
     unsafe { TRANSFERS.get() }.fill(Transfer::NONE);
     claims::mark_changed(main);
@@ -149,11 +170,16 @@ fn update_transfers(main: Main) {
     // SAFETY: only the steps of the commit use them, one at a time.
     let transfers = unsafe { TRANSFERS.get() };
     let page = layout.refresh(main);
+    // A gap's register can change with no word to this file.
+    let columns = &layout.columns[..layout.column_count];
+    let is_settled = columns.iter().all(|it| it.stale_pages == 0 && it.table.is_some());
+    STATUS.get(main).is_settled.set(is_settled);
+    STATUS.get(main).has_news.set(true);
     for (transfer, group) in transfers.iter_mut().zip(&layout.groups[..layout.group_count]) {
         *transfer = match group.alone {
             Some(table) => Transfer::of(group.channel, table, table.newest()),
             None => {
-                let control = engine::in_halfwords(group.bytes);
+                let control = engine::in_widest_units(group.address, group.bytes);
                 Transfer::new(
                     group.channel,
                     page + group.offset,

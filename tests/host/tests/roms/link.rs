@@ -49,6 +49,16 @@ fn sound_raster_effects_and_a_full_queue_do_not_slow_it() {
 }
 
 #[test]
+fn saving_loses_nothing_and_drops_nobody() {
+    let mut cable = linked("bench_link", 3);
+    (0..2).for_each(|player| cable[player].hold(Key::SELECT));
+    cable.run(70);
+    assert_all_arrive(&mut cable, 17);
+    assert!(cable[0].read_static::<u32>("bench_link::SENT") > 40);
+    assert!(cable[1].save().iter().any(|&byte| byte != 0xFF));
+}
+
+#[test]
 fn noise_and_overruns_lose_nothing_and_drop_nobody() {
     let mut cable = linked("bench_link", 3);
     cable.run(20);

@@ -6,7 +6,7 @@ mod mixes;
 use std::collections::BTreeMap;
 
 use mixes::*;
-use vblank_host_tests::{Picture, is_release};
+use vblank_host_tests::{Picture, example, is_release};
 
 use crate::raster::scenario;
 use crate::raster::values::{color, regular_pixel};
@@ -73,7 +73,11 @@ fn an_effect_costs_little_while_it_has_a_channel() {
         };
         assert!(cost <= most, "{count} {kind} with {lent} lent: {cost}");
     }
-    assert!(!is_release() || costs[&("apart".to_owned(), [2, 1])] < 3000);
+    let idle = example("bench_idle").run(10).iter().last().unwrap().busy;
+    for (kind, lent) in [("apart", 1), ("neighbours", 0)] {
+        let cost = costs[&(kind.to_owned(), [2, lent])] - idle;
+        assert!(!is_release() || cost < 3000, "two effects {kind}: {cost}");
+    }
 }
 
 #[test]
