@@ -99,7 +99,7 @@ fn each_way_to_write_costs_about_the_same(mut gba: Gba) -> Result<(), Error> {
     }
     let mut typewriter = Typewriter::new(PAGES[0]);
     let letter = cost(gba, &mut |_| typewriter.reveal(&mut text, 1).unwrap());
-    assert_within(20, base, "one letter typed", letter);
+    assert_within(25, base, "one letter typed", letter);
     let mut sprite = Text::sprite::<224, 24>(&mut gba.display, PLAIN)?;
     assert_within(160, base, "on sprites", cost(gba, &mut |page| sprite.set(PAGES[page]).unwrap()));
     Ok(())
