@@ -35,7 +35,6 @@ mod sprite_costs;
 mod sprites;
 mod start;
 mod text;
-mod text_costs;
 mod unpacking;
 mod video;
 mod worlds;
