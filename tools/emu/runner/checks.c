@@ -66,7 +66,8 @@ static void check_access(const char* kind, uint32_t address, uint32_t size) {
 	if (address >> 25 == 7 && (size > 1 || gba->performingDMA)) {
 		report(SAVE_ACCESS, culprit(), "%u-bit %s at 0x%08X: save memory takes only bytes, and no DMA", 8 * size, kind,
 		       address);
-	} else if (address & (size - 1)) {
+	} else if (address & (size - 1) && !gba->performingDMA) {
+		/* mGBA itself complains of misaligned DMA. */
 		report(MISALIGNED, culprit(), "%u-bit %s at 0x%08X", 8 * size, kind, address);
 	}
 }

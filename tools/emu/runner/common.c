@@ -3,6 +3,12 @@
 
 #include <mgba/flags.h>
 
+/* mGBA 0.11 is built with this whenever it has files, and its flags.h leaves it out. It moves the
+ * fields of `struct mCore`. */
+#if defined(ENABLE_VFS) && !defined(ENABLE_DIRECTORIES)
+#define ENABLE_DIRECTORIES
+#endif
+
 #include <mgba-util/math.h>
 #include <mgba-util/vfs.h>
 #include <mgba/core/core.h>

@@ -22,11 +22,32 @@ static void install_dma_clock(void) {
 	gba->memory.dmaEvent.callback = dma_step;
 }
 
+#ifdef MGBA_0_11
+static int32_t deferred_event;
+
+static void defer_events(struct ARMCore* cpu) {
+	deferred_event = cpu->nextEvent;
+	cpu->nextEvent = INT32_MAX;
+}
+
+/* Here ARMRun goes on to the events that are due, and through a halt. Those are `run_events`'s. */
+static void step_processor(struct ARMCore* cpu) {
+	void (*process_events)(struct ARMCore*) = cpu->irqh.processEvents;
+	cpu->irqh.processEvents = defer_events;
+	deferred_event = INT32_MAX;
+	ARMRun(cpu);
+	if (deferred_event != INT32_MAX) cpu->nextEvent = deferred_event;
+	cpu->irqh.processEvents = process_events;
+}
+#else
+#define step_processor ARMRun
+#endif
+
 static void run_instruction(void) {
 	current_address = next_address();
 	uint32_t following = current_address + instruction_size(), began = gba->cpu->cycles;
 	Site site = profiling ? current_site() : 0;
-	ARMRun(gba->cpu);
+	step_processor(gba->cpu);
 	if (site) {
 		sites[site].cycles += (uint32_t) gba->cpu->cycles - began;
 		sites[site].runs++;
