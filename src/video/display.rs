@@ -1,7 +1,8 @@
 //! The display, and the rhythm of frames.
 
 use super::commit::{self, FRAMES};
-use super::{Color, palette};
+use super::{Blend, Color, Layers, Window, palette};
+use crate::math::vec2;
 use crate::rt::Main;
 
 /// The screen, with DMA 0. It is blank from boot until the first [`commit`](Self::commit).
@@ -36,6 +37,24 @@ impl Display {
     pub fn blank(&mut self, color: Color) {
         commit::blank(self.main, color);
         palette::restore(self.main, 0);
+    }
+
+    /// Undoes what a scene has set on the display itself, from the next commit on: the backdrop,
+    /// fade, grade, windows, blend and mosaic, hidden layers, and sprites' flicker and multiplexing.
+    ///
+    /// Everything else belongs to a handle, and goes when that is dropped.
+    pub fn reset(&mut self) {
+        self.set_backdrop(Color::BLACK);
+        self.fade(Color::BLACK, 0);
+        palette::end_grade(self.main);
+        self.close_window(Window::First);
+        self.close_window(Window::Second);
+        self.set_sprite_window(None);
+        self.set_outside_windows(Layers::NONE);
+        self.set_blend(Blend::Off);
+        self.set_mosaic(vec2(1, 1), vec2(1, 1));
+        self.set_visible(Layers::ALL, true);
+        self.set_flicker(false);
     }
 
     /// How many commits there have been.

@@ -28,6 +28,7 @@ mod room_costs;
 mod room_edges;
 mod room_shapes;
 mod rooms;
+mod scene_reset;
 mod sharing;
 mod sound_control;
 mod sprite_art;

@@ -30,11 +30,23 @@ impl Display {
             let grade = (!grade.is_same_as(&Grade::NONE)).then_some(grade);
             *current = grade;
             shadow::set_grading(self.main, grade.map(|_| grade_banks as _));
-            CHANGES.get(self.main).update(|changes| changes.wrapping_add(1).max(1));
+            count_change(self.main);
             Look::enable(self.main);
             raster::follow_looks();
         }
     }
+}
+
+/// Ends any grade. Unlike setting [`Grade::NONE`], it links none of the code that grades.
+pub(in crate::video) fn end_grade(main: Main) {
+    if GRADE.get(main).take().is_some() {
+        shadow::set_grading(main, None);
+        count_change(main);
+    }
+}
+
+fn count_change(main: Main) {
+    CHANGES.get(main).update(|changes| changes.wrapping_add(1).max(1));
 }
 
 impl Palette {

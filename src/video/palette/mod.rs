@@ -19,6 +19,7 @@ pub use effects::Flash;
 use effects::{Effect, Kind};
 use fade::Fade;
 pub use grade::Grade;
+pub(super) use grading::end_grade;
 pub(super) use look::Look;
 pub(super) use shadow::{committed, restore};
 

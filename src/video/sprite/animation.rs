@@ -35,6 +35,21 @@ impl Animation {
     pub const fn once(steps: &'static [(u16, u16)]) -> Self {
         Self { loops: false, ..Self::looping(steps) }
     }
+
+    /// The picture `frames` after the start. With [`Display::frame`](crate::video::Display::frame)
+    /// it animates things that keep no [`Animator`], such as coins.
+    #[must_use]
+    pub fn picture_at(&self, frames: u32) -> usize {
+        let total = self.steps.iter().map(|&(_, frames)| u32::from(frames)).sum::<u32>();
+        let mut left = if self.loops { frames % total } else { frames.min(total - 1) };
+        for &(picture, frames) in self.steps {
+            match left.checked_sub(frames.into()) {
+                Some(rest) => left = rest,
+                None => return picture.into(),
+            }
+        }
+        unreachable!("less is left than the steps last")
+    }
 }
 
 /// A place in an [`Animation`].
@@ -141,6 +156,14 @@ mod tests {
         let then = |pictures: [usize; 3]| [&pass[..], &pictures.map(|p| (p, true))].concat();
         assert_eq!(played(Animator::new(&LOOP)), then([4, 4, 7]));
         assert_eq!(played(Animator::new(&ONCE)), then([5, 5, 5]));
+    }
+
+    #[test]
+    fn the_picture_at_any_frame_is_the_one_that_plays_then() {
+        let pictures =
+            |animation: &Animation| [0, 2, 5, 6, 8, 602].map(|at| animation.picture_at(at));
+        assert_eq!(pictures(&LOOP), [4, 7, 5, 4, 7, 7]);
+        assert_eq!(pictures(&ONCE), [4, 7, 5, 5, 5, 5]);
     }
 
     #[test]
