@@ -1,5 +1,6 @@
 //! Tests that boot a ROM and look at it from outside, a module for each topic.
 
+mod adventure;
 mod art;
 mod audio;
 mod benches;
