@@ -11,7 +11,6 @@ mod cartridge;
 mod checks;
 mod harness;
 mod layers;
-mod palette_costs;
 mod rooms;
 mod routines;
 mod runtime;

@@ -1,10 +1,10 @@
 //! Palette effects cost in proportion to the colours that change.
 
-use vblank_host_tests::{is_release, scenario};
+use vblank_host_tests::{Rom, is_release, test_elf};
 
 /// The mean cycles of a frame.
 fn cost(name: &str) -> u32 {
-    let mut gba = scenario(&format!("palette_costs::{name}"));
+    let mut gba = Rom::open(test_elf("palette_costs")).unwrap().test(name).unwrap().boot().unwrap();
     gba.run(10);
     gba.run(8).mean_busy()
 }

@@ -1,4 +1,8 @@
-//! Neighbours of the `fade` benchmark, for the host to count the cycles of.
+//! Neighbours of the `fade` benchmark, for the host to count the cycles of. They have a ROM of
+//! their own, in which IWRAM has room for all of their routines.
+
+#![no_std]
+#![no_main]
 
 use vblank::prelude::*;
 use vblank::video::Grade;
