@@ -25,6 +25,7 @@ pages! {
 pages! {
     architecture = "docs/architecture.md",
     flash_carts = "docs/flash-carts.md",
+    glossary = "docs/glossary.md",
     larger_games = "docs/larger-games.md",
     limits = "docs/limits.md",
     performance = "docs/performance.md",
