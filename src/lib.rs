@@ -111,6 +111,33 @@ pub use vblank_macros::include_bitmap;
 /// ```
 ///
 pub use vblank_macros::include_colors;
+/// A font file, or a grid of letters in an image.
+///
+/// ```no_run
+/// use vblank::video::text::Font;
+///
+/// static BLOCKS: Font = vblank::include_font!("tests/assets/art/blocks.ttf", pixels = 8, chars = "ac");
+/// ```
+///
+pub use vblank_macros::include_font;
+/// A song or a recording.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// static SONG: Music = include_music!("examples/assets/water/still_water.xm");
+/// ```
+///
+pub use vblank_macros::include_music;
+/// A sound effect.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// static LASER: Sound = include_sound!("examples/assets/jukebox/laser.wav");
+/// ```
+///
+pub use vblank_macros::include_sound;
 /// An image or an Aseprite file as a sprite sheet.
 ///
 /// ```no_run
@@ -121,7 +148,63 @@ pub use vblank_macros::include_colors;
 /// ```
 ///
 pub use vblank_macros::include_sprite;
-pub use vblank_macros::{entry, ewram, include_font, include_music, include_sound, iwram, test};
+
+/// Where a game starts.
+///
+/// ```no_run
+/// #![no_std]
+/// #![no_main]
+/// # extern crate std;
+/// use vblank::prelude::*;
+///
+/// #[vblank::entry]
+/// fn main(mut gba: Gba) {
+///     gba.display.set_backdrop(Color::BLUE);
+///     gba.display.commit();
+/// }
+/// # mod host { #[unsafe(no_mangle)] extern "C" fn main() {} }
+/// ```
+///
+pub use vblank_macros::entry;
+/// A large static, out of the stack's way.
+///
+/// ```no_run
+/// use vblank::rt::irq::Shared;
+///
+/// #[vblank::ewram(zeroed)]
+/// static SEEN: Shared<[u8; 40_000]> = Shared::new(&[], [0; _]);
+/// ```
+///
+pub use vblank_macros::ewram;
+/// A function that has to be fast.
+///
+/// ```no_run
+/// #[vblank::iwram]
+/// fn fall(heights: &mut [i32; 128]) {
+///     let mut index = 0;
+///     while index < heights.len() {
+///         heights[index] += 2;
+///         index += 1;
+///     }
+/// }
+/// ```
+///
+pub use vblank_macros::iwram;
+/// A test on the emulated console.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// #[vblank::test(keys = "10:a")]
+/// fn a_press_arrives(mut gba: Gba) {
+///     while !gba.keys.poll().pressed(Key::A) {
+///         gba.display.commit();
+///     }
+/// }
+/// # fn main() {}
+/// ```
+///
+pub use vblank_macros::test;
 
 /// A Tiled map as a room.
 ///

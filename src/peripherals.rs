@@ -13,6 +13,15 @@ use crate::video::Display;
 /// The console. [`#[entry]`](macro@crate::entry) passes the only one to `main`.
 ///
 /// Each field can be moved out or lent on its own.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// fn wait_for_start(gba: &mut Gba) {
+///     while !gba.keys.poll().pressed(Key::START) {
+///         gba.display.commit();
+///     }
+/// }
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Gba {

@@ -144,6 +144,13 @@ impl Mixer {
     }
 
     /// Holds every sound where it is. Those that are played afterwards, as a menu's are, are heard.
+    ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// fn set_paused(mixer: &mut Mixer, paused: bool) {
+    ///     if paused { mixer.pause_sounds() } else { mixer.resume_sounds() }
+    /// }
+    /// ```
     pub fn pause_sounds(&mut self) {
         self.with_paused(|channels, paused| channels.pause(Which::All, paused));
     }

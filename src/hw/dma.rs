@@ -22,6 +22,12 @@ const PIECE: usize = 512;
 
 /// DMA channel `N`, 1 to 3. Whoever has it, or a `&mut` to it, may use that channel's registers,
 /// but for channels 1 and 2 while [`start_mixer`](crate::Gba::start_mixer) has lent them.
+///
+/// ```no_run
+/// # fn clear(mut gba: vblank::Gba, scores: &mut [u32; 100]) {
+/// gba.dma3.fill(&mut scores[..], 0);
+/// # }
+/// ```
 #[derive(Debug)]
 pub struct Dma<const N: usize>(());
 

@@ -101,6 +101,17 @@ const fn reload(ticks: u32) -> u16 {
 /// Timer `N`, 0 to 3. Whoever has it, or a `&mut` to it, may use that timer's registers.
 ///
 /// Its interrupt is turned on by attaching a handler, before or after it starts.
+///
+/// ```no_run
+/// use vblank::hw::timer::Period;
+/// use vblank::rt::irq::{self, Interrupt};
+///
+/// # fn tick(mut gba: vblank::Gba) -> Result<(), vblank::Error> {
+/// irq::attach(Interrupt::Timer1, || vblank::info!("a second"))?;
+/// gba.timer1.start(const { Period::from_hertz(1) });
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 pub struct Timer<const N: usize>(());
 

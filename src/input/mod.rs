@@ -26,6 +26,15 @@ use crate::hw::{masked, mmio};
 use crate::math::{Vec2, vec2};
 
 /// The ten keys of the console, and what they were doing when last polled.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// /// Call it once a frame.
+/// fn walk(keypad: &mut Keypad, position: &mut Vec2<i32>) {
+///     let keys = keypad.poll();
+///     *position += keys.direction() * if keys.held(Key::B) { 2 } else { 1 };
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Keypad {
     held: Key,

@@ -7,6 +7,16 @@ use crate::video::{HEIGHT, WIDTH};
 
 /// A view that follows a target, stays inside its bounds, and shakes. It is only arithmetic: give
 /// its [`position`](Self::position) to [`Room::set_scroll`](super::Room::set_scroll).
+///
+/// ```
+/// # use vblank::prelude::*;
+/// let mut camera = Camera::new(vec2(1000, 600));
+/// camera.center_on(vec2(500, 300));
+/// assert_eq!(camera.to_screen(vec2(500, 300)), vec2(120, 80));
+/// // It stops at the room's edges.
+/// camera.center_on(vec2(0, 0));
+/// assert_eq!(camera.position(), vec2(0, 0));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Camera {
     /// Its [`position`](Self::position), kept up to date because each sprite asks for it.

@@ -12,6 +12,16 @@ type Storage = MaybeUninit<[u32; 3 * size_of::<usize>() / 2]>;
 /// Every error of the SDK converts to this, as does any other that has no destructor and is at
 /// most 24 bytes. A ROM holds the messages of only those types that it converts. When `main` returns one,
 /// the panic screen shows it.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// // Each `?` here passes on an error of another type.
+/// fn show(display: &mut Display, sheet: &'static SpriteSheet) -> Result<Sprite, Error> {
+///     let sprite = Sprite::load(display, sheet)?;
+///     display.draw(sprite.at(vec2(8, 8)))?;
+///     Ok(sprite)
+/// }
+/// ```
 #[derive(Clone, Copy)]
 pub struct Error {
     value: Storage,

@@ -62,6 +62,14 @@ macro_rules! in_ewram {
 
 /// Owns a value that [`in_ewram!`](crate::in_ewram) made, as a `Box` would. Dropping it drops the
 /// value, so the handles in there free what they hold.
+///
+/// ```no_run
+/// use vblank::rt::InEwram;
+///
+/// let mut visited = vblank::in_ewram!([bool; 20_000] = [false; 20_000]);
+/// visited[7] = true;
+/// InEwram::reset(&mut visited);
+/// ```
 pub struct InEwram<T: 'static> {
     place: &'static Place<T>,
     start: &'static Start<T>,

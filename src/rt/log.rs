@@ -143,6 +143,11 @@ macro_rules! warn {
 }
 
 /// Logs a message to mGBA, formatted as by `format!`.
+///
+/// ```no_run
+/// # let (x, y) = (3, 4);
+/// vblank::info!("the hero is at {x}, {y}");
+/// ```
 #[macro_export]
 macro_rules! info {
     ($($arg:tt)*) => {

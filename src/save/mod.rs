@@ -46,6 +46,18 @@ pub use slots::Slots;
 pub use sram::Sram;
 pub use stream::{Reader, Writer};
 pub(crate) use stream::{decode, encode};
+/// A type for a save slot.
+///
+/// ```no_run
+/// use vblank::prelude::*;
+///
+/// #[derive(Save)]
+/// struct Progress {
+///     level: u8,
+///     doors_open: [bool; 16],
+/// }
+/// ```
+///
 pub use vblank_macros::Save;
 
 use crate::hw::dma::Dma;

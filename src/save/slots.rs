@@ -49,6 +49,15 @@ impl Header {
 /// of a game may raise `N`: what is stored stays where it is.
 ///
 /// Too many slots, or a type that could outgrow one, does not compile.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// fn keep_best(mut gba: Gba, score: u32) -> Result<(), Error> {
+///     let mut slots = gba.save.sram()?.into_slots::<1>();
+///     let best: u32 = slots.load(0).unwrap_or(0);
+///     Ok(slots.store(0, &best.max(score))?)
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Slots<M, const N: usize> {
     memory: M,

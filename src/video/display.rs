@@ -6,6 +6,17 @@ use crate::math::vec2;
 use crate::rt::Main;
 
 /// The screen, with DMA 0. It is blank from boot until the first [`commit`](Self::commit).
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// fn fade_in(display: &mut Display) {
+///     display.set_backdrop(rgb(10, 20, 31));
+///     for level in (0..=32).rev() {
+///         display.fade(Color::BLACK, level);
+///         display.commit();
+///     }
+/// }
+/// ```
 #[derive(Debug)]
 pub struct Display {
     pub(crate) main: Main,

@@ -13,6 +13,17 @@ const ON_HOST: bool = cfg!(not(target_os = "none"));
 /// A value of 1, 2 or 4 bytes that any handler can read or write at any time, masking nothing.
 ///
 /// An array of them is a table that an HBlank handler can read while the game rewrites it.
+///
+/// ```no_run
+/// use vblank::rt::irq::{self, Atomic, Interrupt};
+///
+/// static FRAMES: Atomic<u32> = Atomic::new(0);
+///
+/// # fn count() -> Result<(), vblank::Error> {
+/// irq::attach(Interrupt::VBlank, || FRAMES.set(FRAMES.get() + 1))?;
+/// # Ok(())
+/// # }
+/// ```
 #[repr(transparent)]
 pub struct Atomic<T>(UnsafeCell<T>);
 

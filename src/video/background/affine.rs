@@ -16,6 +16,20 @@ pub enum AffineSize {
 
 /// A map of up to 256 tiles of 256 colours, under a transform. It shows from the next commit until
 /// dropped. Its cells are tile numbers: the hardware cannot flip them.
+///
+/// ```no_run
+/// # use vblank::prelude::*;
+/// use vblank::math::Transform;
+/// use vblank::video::AffineBackground;
+///
+/// # fn tilt(display: &mut Display, wheel: &Image) -> Result<(), Error> {
+/// let mut wheel = AffineBackground::load(display, wheel)?;
+/// let turned = Transform::IDENTITY.rotate(Angle::QUARTER);
+/// wheel.set_transform(turned.about(vec2(64, 64), vec2(120, 80))?);
+/// display.commit();
+/// # Ok(())
+/// # }
+/// ```
 #[derive(Debug)]
 #[must_use = "dropping it removes the background"]
 pub struct AffineBackground {

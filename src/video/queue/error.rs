@@ -5,6 +5,18 @@ use core::fmt;
 use super::Load;
 
 /// The draw queue cannot take this before the next commit. Nothing was changed.
+///
+/// ```no_run
+/// use vblank::video::{QueueFull, Tiles};
+///
+/// /// Tells whether the tiles were taken, or have to be given again in the next frame.
+/// fn offer(tiles: &Tiles, words: &[u32]) -> Result<bool, QueueFull> {
+///     match tiles.write(0, words) {
+///         Err(error) if !error.is_too_large() => Ok(false),
+///         result => result.map(|()| true),
+///     }
+/// }
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct QueueFull {

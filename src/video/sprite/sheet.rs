@@ -188,6 +188,15 @@ impl Picture {
 }
 
 /// A sprite's pictures, colours and animations.
+///
+/// ```
+/// # use vblank::prelude::*;
+/// static HERO: SpriteSheet = include_sprite!("tests/assets/art/hero.aseprite");
+///
+/// let mut walking = Animator::new(HERO.animation("walk"));
+/// walking.update();
+/// assert!(walking.picture() < HERO.pictures().len());
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct SpriteSheet {
     pub(super) tiles: TileData,

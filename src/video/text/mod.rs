@@ -128,6 +128,19 @@ impl<S> Text<S> {
     /// The following lines start below it, as a column, and are aligned between it and the right
     /// margin. What lies above or left of the box is clipped. [`set`](Self::set) and
     /// [`clear`](Self::clear) return the pen to the margins.
+    ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// # fn list(text: &mut Text) -> Result<(), Error> {
+    /// write!(text, "Rope\nLamp")?;
+    /// let last_line = text.pen().y;
+    /// text.set_pen(vec2(90, 0));
+    /// write!(text, "x3\nx12")?;
+    /// text.set_pen(vec2(120, last_line));
+    /// write!(text, "◀")?;
+    /// # Ok(())
+    /// # }
+    /// ```
     pub fn set_pen(&mut self, position: Vec2<i32>) {
         self.printer.page_to_change().set_pen(position);
     }
