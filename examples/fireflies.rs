@@ -80,8 +80,8 @@ fn paint_landscape(page: &mut Bitmap<Mode4>, rng: &mut Rng) -> Result<(), Error>
     page.fill_disc(vec2(100, 1036), 900, ink::NEAR_GRASS);
     for post in (0..9).map(|n| vec2(2 + 14 * n, 132 - n / 3)) {
         page.fill(Rect::at(post - vec2(0, 4), vec2(2, 12)), ink::WOOD);
-        page.line(post - vec2(14, 1), post - vec2(0, 2), ink::WOOD);
-        page.line(post - vec2(14, -3), post + vec2(0, 2), ink::WOOD);
+        page.draw_line(post - vec2(14, 1), post - vec2(0, 2), ink::WOOD);
+        page.draw_line(post - vec2(14, -3), post + vec2(0, 2), ink::WOOD);
     }
     for _ in 0..120 {
         let spot = vec2(rng.range(0..240), rng.range(110..160));

@@ -139,7 +139,7 @@ fn shapes<M: Tried>(display: &mut Display) {
         check(
             bitmap,
             area,
-            |page| page.line(center, center + way, ink),
+            |page| page.draw_line(center, center + way, ink),
             |at| on_line(at).then_some(INK),
         );
     }
@@ -175,11 +175,11 @@ fn extreme_areas_and_positions_are_clipped(mut gba: Gba) -> Result<(), Error> {
         bitmap.draw_except(&image, far, 5)?;
         bitmap.set_pixel(far, 1);
         bitmap.fill_disc(far, u16::MAX, 1);
-        bitmap.line(far, far, 1);
+        bitmap.draw_line(far, far, 1);
         assert_eq!(bitmap.pixel(far), None);
     }
     assert!((0..160).all(|y| (0..240).all(|x| bitmap.pixel(vec2(x, y)) == Some(77))));
-    bitmap.line(vec2(i32::MIN, i32::MIN), vec2(i32::MAX, i32::MAX), 2);
+    bitmap.draw_line(vec2(i32::MIN, i32::MIN), vec2(i32::MAX, i32::MAX), 2);
     assert!((0..160).all(|n| bitmap.pixel(vec2(n, n)) == Some(2)));
     Ok(())
 }

@@ -45,9 +45,13 @@ fn sweep_shapes<M: Mode>(display: &mut Display, watch: &Stopwatch<'_, 2, 3>, ink
     let mut page = Bitmap::<M>::new(display).unwrap();
     let far = black_box(1 << 30);
     for (name, pixels, cost) in [
-        ("steep line", 160, cycles(watch, || page.line(vec2(3, 0), vec2(80, 159), ink))),
-        ("flat line", 240, cycles(watch, || page.line(vec2(239, 9), vec2(0, 9), ink))),
-        ("clipped line", 160, cycles(watch, || page.line(vec2(-far, -far), vec2(far, far), ink))),
+        ("steep line", 160, cycles(watch, || page.draw_line(vec2(3, 0), vec2(80, 159), ink))),
+        ("flat line", 240, cycles(watch, || page.draw_line(vec2(239, 9), vec2(0, 9), ink))),
+        (
+            "clipped line",
+            160,
+            cycles(watch, || page.draw_line(vec2(-far, -far), vec2(far, far), ink)),
+        ),
     ] {
         info!("{name}: {cost}");
         assert!(cost <= 3500 + 18 * pixels);

@@ -47,7 +47,7 @@ pub const TRANSPARENT: Color = Color(0x8000);
 /// picture.fill(Rect::new(0, 0, 240, 160), rgb(12, 20, 31));
 /// picture.fill_disc(vec2(190, 40), 16, Color::YELLOW);
 /// picture.fill_triangle([vec2(-20, 160), vec2(80, 50), vec2(200, 160)], rgb(8, 14, 8));
-/// picture.line(vec2(80, 50), vec2(80, 30), Color::WHITE);
+/// picture.draw_line(vec2(80, 50), vec2(80, 30), Color::WHITE);
 /// assert_eq!(picture.pixel(vec2(190, 40)), Some(Color::YELLOW));
 /// gba.display.commit();
 /// # Ok(())
@@ -156,7 +156,7 @@ impl<M: Mode> Bitmap<M> {
     }
 
     /// Draws a line one pixel wide, with both of its ends.
-    pub fn line(&mut self, from: Vec2<i32>, to: Vec2<i32>, pixel: M::Pixel) {
+    pub fn draw_line(&mut self, from: Vec2<i32>, to: Vec2<i32>, pixel: M::Pixel) {
         line::draw(&self.target(), from, to, pixel.bits());
     }
 
