@@ -10,6 +10,7 @@ macro_rules! far {
         let mut function: $kind = $function;
         // SAFETY: an empty block leaves the register as it is.
         #[cfg(target_os = "none")]
+        #[allow(clippy::pointers_in_nomem_asm_block)]
         unsafe {
             core::arch::asm!(
                 "/* {} */",

@@ -175,6 +175,7 @@ const fn over((sin, cos): (i32, i32), scale: Fixed) -> Option<(i32, i32)> {
 #[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.transform_scale"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
+#[allow(clippy::question_mark, reason = "ARM code would call the helpers in ROM")]
 fn turned_then_scaled(angle: Angle, scale: Vec2<Fixed>) -> Rows {
     let direction = angle.sin_cos_q14();
     let Some((cos_x, sin_x)) = over(direction, scale.x) else { return None };
@@ -186,6 +187,7 @@ fn turned_then_scaled(angle: Angle, scale: Vec2<Fixed>) -> Rows {
 #[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.transform_zoom"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
+#[allow(clippy::question_mark, reason = "ARM code would call the helpers in ROM")]
 fn turned_then_zoomed(angle: Angle, scale: Fixed) -> Option<Matrix> {
     let Some((cos, sin)) = over(angle.sin_cos_q14(), scale) else { return None };
     round(Some([row(cos, sin), row(sin.wrapping_neg(), cos)]))

@@ -56,6 +56,8 @@ pub(crate) enum Stage {
     // Show.
     /// `sprite`: copies `LIST` and the matrices of `TABLE` to OAM.
     Sprites,
+    /// `sprite::multiplex`: flips `PAGES`, or ends multiplexing.
+    MultiplexedSprites,
     /// `palette`: copies the banks of `BASE` and `SHOWN` that have changed.
     Palettes,
     /// `raster::engine`: flips the pages of the tables, and makes `PROGRAM` from their list.
@@ -70,6 +72,8 @@ pub(crate) enum Stage {
     StartLines,
     /// `raster::split_engine`: makes the writes for line 0, and schedules the next of `PROGRAMS`.
     StartSplits,
+    /// `sprite::multiplex`: writes the top of the page on show to OAM, and schedules the rest.
+    StartMultiplexing,
 
     // Finish.
     /// `vram`: frees what was dropped while it was on screen. It also runs after a blanking.

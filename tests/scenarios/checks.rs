@@ -193,3 +193,42 @@ fn sprites_on_in_mid_frame() {
     mmio::DISPCNT.write(DisplayControl::new().with_show_obj(true));
     irq::wait(Interrupt::VBlank);
 }
+
+/// Shows a sprite of 8×8 on lines 40 to 47, and moves it down to `top` in the HBlank of `line`.
+fn reuse_oam_entry(line: u16, top: u16) {
+    wait_for_line(170);
+    (0..128).for_each(|index| at::<u32>(0x0700_0000 + 8 * index).write(0x200));
+    at::<u16>(0x0700_0000).write(40);
+    mmio::DISPCNT.write(DisplayControl::new().with_show_obj(true).with_hblank_oam_free(true));
+    wait_for_line(line);
+    while !mmio::DISPSTAT.read().currently_hblank() {}
+    at::<u16>(0x0700_0000).write(top); // blame reuse_oam_entry
+    wait_for_line(160);
+}
+
+#[vblank::test]
+fn oam_reused_in_time() {
+    reuse_oam_entry(47, 49);
+}
+
+#[vblank::test]
+fn oam_reused_too_late() {
+    reuse_oam_entry(47, 48);
+}
+
+#[vblank::test]
+fn oam_reused_too_soon() {
+    reuse_oam_entry(46, 60);
+}
+
+#[vblank::test]
+fn matrix_changed_in_use() {
+    wait_for_line(170);
+    (0..256).for_each(|word| at::<u32>(0x0700_0000 + 4 * word).write(0x200));
+    at::<u16>(0x0700_0000).write(0x100 | 40);
+    mmio::DISPCNT.write(DisplayControl::new().with_show_obj(true));
+    wait_for_line(42);
+    while !mmio::DISPSTAT.read().currently_hblank() {}
+    at::<u16>(0x0700_001E).write(256); // blame matrix_changed_in_use
+    wait_for_line(160);
+}

@@ -44,6 +44,10 @@ pub const STREAMED: i16 = 2;
 /// Four pictures of 16×16 pixels.
 pub const PLAIN: i16 = 3;
 
+/// These go with a [`Draw`]'s flips.
+pub const PINNED: i16 = 4;
+pub const EXPENDABLE: i16 = 8;
+
 /// What the host has the scenario draw: a sprite, a picture, x, y, the flips, a priority, a depth,
 /// 0 for no transform or 1 for one or 2 for double size too, and the matrix.
 pub type Draw = [i16; 12];

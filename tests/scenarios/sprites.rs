@@ -56,13 +56,34 @@ static SHEET_256: SpriteSheet = SpriteSheet::new(SIZE.0, SIZE.1, TILES_256, &COL
 static PLAIN: SpriteSheet = SpriteSheet::new(16, 16, TILES_16, COLORS.split_at(16).0, SQUARES);
 
 #[vblank::ewram(zeroed)]
-static SPRITE_DRAWS: [[Atomic<i16>; 12]; 400] = [const { [const { Atomic::new(0) }; 12] }; 400];
+static SPRITE_DRAWS: [[Atomic<i16>; 12]; 800] = [const { [const { Atomic::new(0) }; 12] }; 800];
 static SPRITE_DRAW_COUNT: Atomic<u32> = Atomic::new(0);
+static SPRITES_DROPPED: Atomic<u32> = Atomic::new(0);
 
-/// Logs each refusal with the number of the draw. Select turns flicker on.
 #[vblank::test]
 fn as_asked(mut gba: Gba) -> Result<(), Error> {
+    draw_as_asked(&mut gba.display, &mut gba.keys)
+}
+
+/// The same beside sound, a split and per-line effects by DMA and by interrupt, none of which show.
+#[vblank::test]
+fn as_asked_with_effects(mut gba: Gba) -> Result<(), Error> {
+    #[vblank::ewram(zeroed)]
+    static TABLES: [Lines<Color>; 4] = [const { Lines::new() }; 4];
+    let _mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
     let display = &mut gba.display;
+    let palette = Palette::load(display, Plane::Backgrounds, &[Color::RED; 16])?;
+    let _effects: [_; 4] = core::array::from_fn(|n| {
+        PerLine::new(display, Target::color(&palette, 1 + 2 * n), &TABLES[n]).unwrap()
+    });
+    let mut split = Split::new(display, 48)?;
+    split.set(Target::color(&palette, 12), Color::BLUE)?;
+    draw_as_asked(display, &mut gba.keys)
+}
+
+/// Logs each refusal with the number of the draw. Select turns flicker on, and Start multiplexing.
+/// A keeps the sprites that are on screen.
+fn draw_as_asked(display: &mut Display, keys: &mut Keypad) -> Result<(), Error> {
     let mut sprites = [None, None, None, None];
     sprites[art::COLORS_16 as usize] = Some(Sprite::load(display, &SHEET_16)?);
     sprites[art::COLORS_256 as usize] = Some(Sprite::load(display, &SHEET_256)?);
@@ -70,7 +91,14 @@ fn as_asked(mut gba: Gba) -> Result<(), Error> {
     sprites[art::PLAIN as usize] = Some(Sprite::load(display, &PLAIN)?);
     info!("ready");
     loop {
-        display.set_flicker(gba.keys.poll().held(Key::SELECT));
+        let keys = keys.poll();
+        display.set_flicker(keys.held(Key::SELECT));
+        display.set_multiplexing(keys.held(Key::START));
+        if keys.held(Key::A) {
+            display.keep_sprites();
+            display.commit();
+            continue;
+        }
         for (number, draw) in SPRITE_DRAWS.iter().take(SPRITE_DRAW_COUNT.get() as usize).enumerate()
         {
             let draw: art::Draw = draw.each_ref().map(Atomic::get);
@@ -83,6 +111,8 @@ fn as_asked(mut gba: Gba) -> Result<(), Error> {
                 .flip_y(flips & 2 != 0)
                 .priority(priorities[priority as usize])
                 .depth(depth);
+            let placed = if flips & art::PINNED != 0 { placed.pinned() } else { placed };
+            let placed = if flips & art::EXPENDABLE != 0 { placed.expendable() } else { placed };
             let placed = match affine {
                 0 => placed,
                 1 => placed.transform(Matrix { pa, pb, pc, pd }),
@@ -93,6 +123,7 @@ fn as_asked(mut gba: Gba) -> Result<(), Error> {
             }
         }
         display.commit();
+        SPRITES_DROPPED.set(display.dropped_sprites() as u32);
     }
 }
 

@@ -44,6 +44,13 @@ impl Budget {
         self.cycles += 4 + 2 * accesses + instructions + waits;
     }
 
+    /// What is left for an event that waits for HBlank as a split does. To spare a game's own
+    /// handler, it must be done by the time that the interrupt could otherwise have taken.
+    pub fn spare(self, has_handler: bool) -> u32 {
+        let spare = HBLANK.saturating_sub(SOUND_DMA + self.cycles + SPLIT);
+        if has_handler { spare.min(INTERRUPT - SPLIT) } else { spare }
+    }
+
     /// Checks an ordinary line, and one with `split_writes` too.
     #[inline(always)]
     pub fn check(self, split_writes: u32) -> Result<(), RasterError> {

@@ -1,7 +1,8 @@
 //! What the next frame will show, for the parts of the SDK above the raster effects.
 
-use super::LINES;
+use super::plan::plan;
 use super::table::{self, Table};
+use super::{LINES, claims};
 use crate::hw::mmio;
 use crate::math::{BgAffine, Fixed, vec2};
 use crate::rt::Main;
@@ -23,4 +24,16 @@ pub(crate) fn transform_of_line(main: Main, index: usize, line: usize) -> BgAffi
     let (matrix, line) = (screen.matrix(), line as i32);
     let down = vec2(Fixed::from(matrix.pb) * line, Fixed::from(matrix.pd) * line);
     BgAffine::wrapping(matrix, screen.origin() + down)
+}
+
+/// The cycles of HBlank that a line event may take for its writes, on a line with no split.
+pub(crate) fn spare_hblank_cycles(main: Main, has_handler: bool) -> u32 {
+    claims::budget(main).spare(has_handler)
+}
+
+/// Calls `visit` with each line in whose HBlank a split writes, perhaps more than once.
+pub(crate) fn for_each_split_hblank(main: Main, visit: impl FnMut(usize)) {
+    let plan = plan(main).borrow();
+    let on_screen = plan.writes().iter().filter(|write| (1..LINES as i32).contains(&write.line));
+    on_screen.map(|write| write.line as usize - 1).for_each(visit);
 }

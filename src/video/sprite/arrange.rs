@@ -5,7 +5,7 @@
 use core::cell::Cell;
 
 use super::draw::{Draw, Outcome, Place};
-use super::entry::{DEPTH, PRIORITY};
+use super::entry::{DEPTH, Entry, PRIORITY};
 use super::list::{List, SERIAL_STEP, Uses, list};
 use super::{overflow, sort};
 use crate::rt::{Main, MainOnly};
@@ -13,6 +13,7 @@ use crate::video::Display;
 use crate::video::commit::{self, Stage};
 
 type Step = Cell<Option<fn(&List)>>;
+type ReadBack = fn(Main) -> Option<&'static [Cell<Entry>]>;
 type Retry = fn(&Draw<'_>, Place) -> Outcome;
 
 /// The steps in their order. Each runs once after it is set.
@@ -25,6 +26,8 @@ pub(super) struct Steps {
     pub sort: Step,
     /// Not a step: tries a draw again that found the list full. It stays set.
     pub retry: Cell<Option<Retry>>,
+    /// Nor is this: gives the entries on screen, if OAM does not hold them all.
+    pub read_back: Cell<Option<ReadBack>>,
     /// A frame's serial, and how many of its entries were left out.
     left_out: Cell<(u32, usize)>,
 }
@@ -35,6 +38,7 @@ static STEPS: MainOnly<Steps> = MainOnly::new(Steps {
     thin: Cell::new(None),
     sort: Cell::new(None),
     retry: Cell::new(None),
+    read_back: Cell::new(None),
     left_out: Cell::new((0, 0)),
 });
 
@@ -105,8 +109,9 @@ fn arrange(main: Main) {
 impl Display {
     /// How many hardware sprites the latest commit left out, although their draws succeeded.
     ///
-    /// They waited their turn to [flicker](Self::set_flicker) or gave way to a
-    /// [pinned](super::Placed::pinned) sprite. [Expendable](super::Placed::expendable) ones do not
+    /// They waited their turn to [flicker](Self::set_flicker), gave way to a
+    /// [pinned](super::Placed::pinned) sprite, or could not be
+    /// [multiplexed](Self::set_multiplexing). [Expendable](super::Placed::expendable) ones do not
     /// count.
     #[must_use]
     pub fn dropped_sprites(&self) -> usize {

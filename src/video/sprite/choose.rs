@@ -8,7 +8,7 @@ use core::cell::Cell;
 use core::ops::Range;
 
 use super::arrange;
-use super::entry::{CONTINUES, EXPENDABLE, Entry, IMPORTANCE, PINNED};
+use super::entry::{CONTINUES, EXPENDABLE, Entry, PINNED};
 use super::list::{List, SPRITES};
 use super::overflow::{self, overflow};
 use crate::hw::block::copy_words;
@@ -29,11 +29,11 @@ impl Tally {
 /// Orders the importance in some tags: 0 is expendable, 1 ordinary and 2 pinned.
 #[inline(always)]
 const fn rank(tags: u32) -> u32 {
-    ((tags & IMPORTANCE) / EXPENDABLE ^ 1) - (tags & PINNED) / PINNED
+    1 + (tags & PINNED != 0) as u32 - (tags & EXPENDABLE != 0) as u32
 }
 
 /// Adds the entries past the first `tally.all` to it.
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.sprite_count"))]
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.choose_count"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 pub(super) fn count(list: &List, tally: &mut Tally) {
@@ -116,7 +116,7 @@ pub(super) fn thin(list: &List) {
 
 /// The place of the first entry of rank `contested` that has `room` such before it, from `start` on
 /// and around. There must be one.
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.sprite_run"))]
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.choose_run"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 fn end_of_run(list: &List, start: usize, contested: u32, mut room: usize) -> usize {
@@ -137,7 +137,7 @@ fn end_of_run(list: &List, start: usize, contested: u32, mut room: usize) -> usi
 }
 
 /// Copies the entries of `range` that have at least this rank, and returns how many they were.
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.sprite_choose"))]
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.choose_copy"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 fn copy_from_rank(list: &List, range: Range<usize>, least: u32, to: &[Cell<Entry>]) -> usize {

@@ -129,8 +129,10 @@ impl Display {
     pub fn draw(&mut self, placed: Placed<'_>) -> Result<(), DrawError> {
         let Placed { sprite, position, picture, style, look, uses, turn } = placed;
         let list = sprite.list;
-        let is_first_picture = matches!(picture, None);
-        let picture = if let Some(picture) = picture { picture } else { 0 };
+        let (picture, is_named) = match picture {
+            Some(picture) => (picture, true),
+            None => (0, false),
+        };
         'single: {
             let corner = match turn {
                 None => sprite.corner(position),
@@ -146,7 +148,7 @@ impl Display {
                 break 'single;
             };
             let next = list.next.get();
-            let is_single = !matches!(turn, None) || picture < sprite.single_count;
+            let is_single = matches!(turn, Some(Turn { .. })) || picture < sprite.single_count;
             if !is_single || next >= list.end_for(uses) {
                 break 'single;
             }
@@ -166,7 +168,7 @@ impl Display {
             };
             // SAFETY: the sheet has this picture, and `next` lies before the end of its buffer.
             unsafe {
-                let tile = if is_first_picture { 0 } else { sprite.first_tile_of(picture) };
+                let tile = if is_named { sprite.first_tile_of(picture) } else { 0 };
                 let look = look.wrapping_add(tile);
                 next.write(Entry { geometry, look });
                 list.next.set(next.add(1));

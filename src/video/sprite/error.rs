@@ -8,8 +8,9 @@ use crate::video::QueueFull;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum DrawError {
-    /// The frame has 128 hardware sprites already, or 384 with
-    /// [flicker](crate::video::Display::set_flicker).
+    /// The frame has 128 hardware sprites already, 384 with
+    /// [flicker](crate::video::Display::set_flicker), or 512 with
+    /// [multiplexing](crate::video::Display::set_multiplexing).
     TooManySprites,
     /// The frame has 32 other matrices already.
     TooManyMatrices,
@@ -27,8 +28,8 @@ impl fmt::Display for DrawError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::TooManySprites => {
-                "over 128 sprites are on screen, or 384 with `set_flicker`: draw fewer, or make \
-                 some `expendable`"
+                "too many sprites are on screen: draw fewer, or make some `expendable`. The limit is \
+                 128, or 384 with `set_flicker`, or 512 with `set_multiplexing`"
             }
             Self::TooManyMatrices => "over 32 transforms are on screen: let some sprites share one",
             Self::QueueFull => return QueueFull::NOW.fmt(f),

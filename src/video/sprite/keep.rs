@@ -8,7 +8,7 @@ use super::arrange::{self, steps};
 use super::entry::{self, CONTINUES, DEPTH, DEPTH_SHIFT, Entry, MATRIX, MATRIX_SHIFT};
 use super::list::{List, SERIAL_STEP, SPRITES, Uses};
 use super::matrices::{self, MATRICES, Terms};
-use super::withdraw::is_gone;
+use super::{overflow, withdraw};
 use crate::hw::block::copy_words;
 use crate::hw::mmio::{OBJ_ATTR0, OBJ_PA, OBJ_PB, OBJ_PC, OBJ_PD};
 use crate::math::Fixed16;
@@ -18,16 +18,17 @@ use crate::video::Display;
 struct Kept {
     /// The latest frame that showed them.
     serial: Cell<u32>,
-    len: Cell<usize>,
-    entries: [Cell<Entry>; SPRITES],
+    /// A part of `buffer`, unless they were multiplexed.
+    entries: Cell<Option<&'static [Cell<Entry>]>>,
+    buffer: [Cell<Entry>; SPRITES],
     matrices: [Cell<Terms>; MATRICES],
 }
 
 #[crate::ewram(zeroed)]
 static KEPT: MainOnly<Kept> = MainOnly::new(Kept {
     serial: Cell::new(0),
-    len: Cell::new(0),
-    entries: [const { Cell::new(Entry::ZERO) }; _],
+    entries: Cell::new(None),
+    buffer: [const { Cell::new(Entry::ZERO) }; _],
     matrices: [const { Cell::new(Terms(0, 0)) }; _],
 });
 
@@ -56,28 +57,28 @@ impl Display {
 }
 
 fn keep(list: &List) {
+    if !list.has_started() {
+        return;
+    }
     let kept = KEPT.get(list.main());
     let serial = list.serial.get();
     if kept.serial.replace(serial).wrapping_add(SERIAL_STEP) != serial {
         kept.read_back(list);
     }
-    kept.forget_dropped(list);
-    let left_out = append(list, &kept.entries[..kept.len.get()], &kept.matrices);
+    let left_out = append(list, kept.without_dropped(list), &kept.matrices);
     arrange::leave_out(list, left_out);
 }
 
 impl Kept {
-    fn read_back(&self, list: &List) {
-        let entries = &self.entries[..list.shown()];
-        // SAFETY: OAM has at least as many entries, and they are cells here.
-        unsafe {
-            copy_words(
-                entries.as_ptr() as _,
-                OBJ_ATTR0.index(0).as_ptr().cast(),
-                2 * entries.len(),
-            );
-        }
-        self.len.set(entries.len());
+    fn read_back(&'static self, list: &List) {
+        let multiplexed = steps(list.main()).read_back.get().and_then(|read| read(list.main()));
+        self.entries.set(multiplexed.or_else(|| {
+            let entries = &self.buffer[..list.shown()];
+            let oam = OBJ_ATTR0.index(0).as_ptr().cast();
+            // SAFETY: OAM has at least as many entries, and they are cells here.
+            unsafe { copy_words(entries.as_ptr() as _, oam, 2 * entries.len()) };
+            Some(entries)
+        }));
         let row = |left: Fixed16, right: Fixed16| {
             u32::from(left.to_bits() as u16) | (right.to_bits() as u32) << 16
         };
@@ -88,10 +89,16 @@ impl Kept {
         }
     }
 
-    fn forget_dropped(&self, list: &List) {
-        let entries = self.entries[..self.len.get()].iter().map(Cell::get);
-        let left = entries.filter(|&entry| !is_gone(list, entry));
-        self.len.set(left.zip(&self.entries).map(|(entry, place)| place.set(entry)).count());
+    /// The entries, after forgetting those that have lost their tiles or their colours.
+    fn without_dropped(&self, list: &List) -> &'static [Cell<Entry>] {
+        let mut entries = self.entries.get().unwrap_or_default();
+        if withdraw::is_any_gone(list) {
+            let left =
+                entries.iter().map(Cell::get).filter(|&entry| !withdraw::is_gone(list, entry));
+            entries = &entries[..left.zip(entries).map(|(entry, place)| place.set(entry)).count()];
+            self.entries.set(Some(entries));
+        }
+        entries
     }
 }
 
@@ -104,10 +111,11 @@ fn append(list: &List, entries: &[Cell<Entry>], matrices: &[Cell<Terms>; MATRICE
         arrange::ask_to_sort(list);
         list.admit(Uses::PRIORITY);
     }
+    let limit = overflow::widen(list);
     let mut left_out = 0;
     for picture in entries.chunk_by(|before, entry| is_further_part(before.get(), entry.get())) {
         let mut matrix = 0;
-        let has_room = list.len() + picture.len() <= SPRITES;
+        let has_room = list.len() + picture.len() <= limit;
         if has_room && picture[0].get().is_affine() {
             let number = (picture[0].get().geometry & MATRIX) >> MATRIX_SHIFT;
             let terms = matrices[number as usize].get();
@@ -126,7 +134,7 @@ fn append(list: &List, entries: &[Cell<Entry>], matrices: &[Cell<Terms>; MATRICE
             let cleared = if entry.is_affine() { MATRIX } else { entry::IMPORTANCE };
             let geometry = entry.geometry & !cleared | matrix;
             let next = list.next.get();
-            // SAFETY: the list has under 128 entries, and each of its buffers has room for 128.
+            // SAFETY: the list is shorter than `limit`, for which its buffer has room.
             unsafe { next.write(Entry { geometry, look: entry.look & !DEPTH | depth }) };
             list.next.set(next.wrapping_add(1));
         }

@@ -111,7 +111,7 @@ pub(super) fn list(main: Main) -> &'static List {
 /// Makes sprites a part of every commit.
 pub(super) fn start(main: Main) -> &'static List {
     let list = list(main);
-    if list.first.get().is_null() {
+    if !list.has_started() {
         list.begin_frame();
     }
     layers::use_sprites(main);
@@ -124,6 +124,12 @@ impl List {
     pub fn main(&self) -> Main {
         // SAFETY: only the main program can reach a `List`.
         unsafe { Main::assume() }
+    }
+
+    /// Whether a sprite has ever been loaded. Until then the list has no buffer.
+    #[inline(always)]
+    pub fn has_started(&self) -> bool {
+        self.first.get().addr() != 0
     }
 
     #[inline(always)]
@@ -151,7 +157,7 @@ impl List {
 
     #[inline(always)]
     pub fn entries(&self) -> &'static [Cell<Entry>] {
-        if self.first.get().is_null() {
+        if !self.has_started() {
             return &[];
         }
         // SAFETY: they lie in one of the static buffers, which are made of cells.
@@ -253,6 +259,17 @@ impl List {
     /// The entries of OAM that the latest upload left on show.
     pub fn shown(&self) -> usize {
         if self.serial.get() > SERIAL_STEP { SPRITES - self.hidden.get() } else { 0 }
+    }
+
+    /// Empties the list, and has this commit's upload write nothing but the matrices.
+    pub fn hand_over_oam(&self) {
+        self.place_in(self.own_buffer(), 0, 0, 0);
+        self.hidden.set(SPRITES);
+    }
+
+    /// Has the next upload count on no entry of OAM being hidden.
+    pub fn take_back_oam(&self) {
+        self.hidden.set(0);
     }
 
     #[inline(always)]

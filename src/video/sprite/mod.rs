@@ -19,7 +19,8 @@
 //! The hardware shows the 128 entries of OAM, its table of sprites, each of one of twelve sizes. A
 //! draw adds an entry to a list for each part of the picture that is on screen. The commit then
 //! thins that list if it is too long and sorts it if depths or priorities were given, and VBlank
-//! copies it to OAM.
+//! copies it to OAM. With [multiplexing](Display::set_multiplexing), OAM is instead filled again and
+//! again as the screen is drawn.
 
 mod animation;
 mod arrange;
@@ -32,6 +33,7 @@ mod error;
 mod keep;
 mod list;
 mod matrices;
+mod multiplex;
 mod overflow;
 mod placed;
 mod sheet;
@@ -58,6 +60,7 @@ use super::allocator::Request;
 use super::vram::{END, SPRITES_START, UNIT, Vram};
 use super::{Depth, Display, HEIGHT, Palette, Plane, VideoError, WIDTH};
 use crate::math::{Vec2, vec2};
+use crate::rt::Main;
 
 /// A sheet's tiles in VRAM, and its palette. Dropping it frees them, and takes back what has been
 /// drawn of it since the last commit.
@@ -265,6 +268,14 @@ impl Drop for Sprite {
     fn drop(&mut self) {
         let first = self.vram.start() - SPRITES_START;
         withdraw::withdraw_tiles(self.list, first..first + self.vram.len());
+    }
+}
+
+/// Turns flicker and multiplexing off, and links neither.
+pub(super) fn reset(main: Main) {
+    multiplex::stop(main);
+    if overflow::overflow(main).flicker.take() {
+        overflow::reconsider(list::list(main));
     }
 }
 

@@ -126,9 +126,7 @@ impl Room {
 fn retry(draw: &Draw<'_>, place: Place) -> Outcome {
     let list = draw.sprite.list;
     let policy = policy(list.main());
-    let moved_to = &overflow(list.main()).buffer;
-    let buffer = moved_to.get().filter(|_| list.has_overflowed());
-    let buffer = buffer.unwrap_or_else(|| (policy.buffer)(list.main()));
+    let buffer = buffer_for(list, &policy);
     let room = Room::of(list, policy.limit, buffer.len());
     let allowed = match draw.style {
         style if style & PINNED != 0 => room.pinned,
@@ -138,14 +136,8 @@ fn retry(draw: &Draw<'_>, place: Place) -> Outcome {
     if allowed == 0 {
         return Outcome::NoRoom;
     }
-    if !list.has_overflowed() {
-        let entries = list.entries();
-        // SAFETY: both are made of cells, and the buffer is the longer.
-        unsafe { copy_words(buffer.as_ptr() as _, entries.as_ptr().cast(), 2 * entries.len()) };
-        moved_to.set(Some(buffer));
-        arrange::ask(&steps(list.main()).thin, thin);
-    }
-    list.place_in(buffer, list.len(), allowed, allowed);
+    move_to(list, buffer, allowed);
+    ask_to_thin(list.main());
     list.admit(draw.uses());
     // SAFETY: this routine has been given this draw before.
     let outcome = unsafe { place(draw) };
@@ -155,6 +147,30 @@ fn retry(draw: &Draw<'_>, place: Place) -> Outcome {
     outcome
 }
 
-fn thin(list: &List) {
-    (policy(list.main()).thin)(list);
+/// The buffer that the list has overflowed to, or would.
+fn buffer_for(list: &List, policy: &Policy) -> &'static [Cell<Entry>] {
+    let buffer = overflow(list.main()).buffer.get().filter(|_| list.has_overflowed());
+    buffer.unwrap_or_else(|| (policy.buffer)(list.main()))
+}
+
+fn move_to(list: &List, buffer: &'static [Cell<Entry>], room: usize) {
+    if !list.has_overflowed() {
+        let entries = list.entries();
+        // SAFETY: both are made of cells, and the buffer is the longer.
+        unsafe { copy_words(buffer.as_ptr() as _, entries.as_ptr().cast(), 2 * entries.len()) };
+        overflow(list.main()).buffer.set(Some(buffer));
+    }
+    list.place_in(buffer, list.len(), room, room);
+}
+
+/// Gives the list the room of multiplexing if that is on, and returns how long it may then get.
+pub(super) fn widen(list: &List) -> usize {
+    let Some(policy) = overflow(list.main()).multiplexing.get() else { return SPRITES };
+    let buffer = buffer_for(list, policy);
+    move_to(list, buffer, 0);
+    policy.limit.min(buffer.len())
+}
+
+pub(super) fn ask_to_thin(main: Main) {
+    arrange::ask(&steps(main).thin, |list| (policy(list.main()).thin)(list));
 }

@@ -11,7 +11,7 @@ use core::cell::Cell;
 use core::mem::MaybeUninit;
 
 use super::entry::Entry;
-use super::list::{SPRITES, Uses};
+use super::list::{LONGEST, SPRITES, Uses};
 
 /// Up to here, insertion at its worst takes about as long as two passes.
 const FEW: usize = 24;
@@ -48,6 +48,8 @@ crate::hw::asm_routines! {
     fn insertion_sort(entries: *mut Entry, len: usize) = "__vblank_insertion_sort";
     /// `len` must be from 1 to 255.
     fn radix_sort(entries: *mut Entry, scratch: *mut Entry, len: usize, uses: Uses) = "__vblank_radix_sort_1";
+    /// `len` must be from 1 to 65,535.
+    fn long_radix_sort(entries: *mut Entry, scratch: *mut Entry, len: usize, uses: Uses) = "__vblank_radix_sort_2";
 }
 
 /// Sorts no more entries than OAM holds, by what they use.
@@ -70,4 +72,18 @@ fn sort_many(entries: &[Cell<Entry>], uses: Uses) {
     unsafe {
         radix_sort(entries.as_ptr().cast_mut().cast(), scratch.as_mut_ptr().cast(), len, uses)
     };
+}
+
+/// Sorts as many entries as `scratch` has room for, up to the longest list.
+pub(super) fn sort_long(entries: &[Cell<Entry>], scratch: &mut [Entry], uses: Uses) {
+    let len = entries.len().min(scratch.len()).min(LONGEST);
+    let entries = entries.as_ptr().cast_mut().cast();
+    // SAFETY: they are cells, which nothing else uses meanwhile, and both have room for `len`.
+    unsafe {
+        match len {
+            ..2 => {}
+            2..=FEW => insertion_sort(entries, len),
+            _ => long_radix_sort(entries, scratch.as_mut_ptr(), len, uses),
+        }
+    }
 }

@@ -23,7 +23,7 @@ pub(super) const fn is_shown(corner: Vec2<i32>, size: Vec2<i32>) -> bool {
 /// # Safety
 ///
 /// The draw's terms must be set.
-#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.sprite_turned"))]
+#[cfg_attr(target_os = "none", unsafe(link_section = ".iwram.optional.turned_parts"))]
 #[cfg_attr(target_os = "none", instruction_set(arm::a32))]
 #[inline(never)]
 pub(super) unsafe extern "C" fn place(draw: &Draw<'_>) -> Outcome {
@@ -61,9 +61,7 @@ pub(super) unsafe extern "C" fn place(draw: &Draw<'_>) -> Outcome {
         if !is_shown(vec2(x, y), size) {
             continue;
         }
-        if let None = matrix {
-            return Outcome::NoMatrix;
-        }
+        let Some(_) = matrix else { return Outcome::NoMatrix };
         if next >= list.end_for(draw.uses()) {
             return Outcome::NoRoom;
         }
@@ -118,6 +116,7 @@ impl Inverse {
 
     /// Where `offset` lands, to the nearest unit, unless that is out of all reach.
     #[inline(always)]
+    #[allow(clippy::question_mark, reason = "ARM code would call the helpers in ROM")]
     fn apply(&self, offset: Vec2<i32>) -> Option<Vec2<i32>> {
         if offset.x | offset.y == 0 {
             return Some(offset);

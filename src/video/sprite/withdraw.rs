@@ -59,11 +59,16 @@ pub(super) fn withdraw_tiles(list: &List, tiles: Range<u32>) {
     remove(list, &|entry| tiles.contains(&entry.tile()));
 }
 
+/// Whether any tiles or colours have been dropped since the latest frame.
+pub(super) fn is_any_gone(list: &List) -> bool {
+    GONE.get(list.main()).serial.get() == list.serial.get()
+}
+
 /// Whether an entry of the latest frame has lost its tiles or its colours since.
 pub(super) fn is_gone(list: &List, entry: Entry) -> bool {
-    let gone = GONE.get(list.main());
-    let tiles = || gone.tiles[entry.tile() as usize / 32].get() >> (entry.tile() % 32);
-    gone.serial.get() == list.serial.get() && (tiles() | gone.banks.get() >> entry.bank()) & 1 != 0
+    let gone = gone(list);
+    let tiles = gone.tiles[entry.tile() as usize / 32].get() >> (entry.tile() % 32);
+    (tiles | gone.banks.get() >> entry.bank()) & 1 != 0
 }
 
 #[inline(never)]

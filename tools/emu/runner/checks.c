@@ -1,7 +1,7 @@
 /* What a console would punish and mGBA forgives. */
 
 /* In the order of `Check` in src/check.rs. */
-enum Check { COMPLAINT, BYTE_STORE, MISALIGNED, LATE_WRITE, STACK_OVERFLOW, SPRITE_BUDGET, SAVE_ACCESS, PANIC, LATE_ENABLE };
+enum Check { COMPLAINT, BYTE_STORE, MISALIGNED, LATE_WRITE, STACK_OVERFLOW, SPRITE_BUDGET, SAVE_ACCESS, PANIC, LATE_ENABLE, SPRITE_REWRITE };
 
 enum { HBLANK_CYCLES = 224, LAST_LINE = 227, DMA_STRIDE = 12, IWRAM = 0x03000000, BIOS_STACK_TOP = 0x03007F00 };
 
@@ -213,9 +213,12 @@ static void check_enables(int line) {
 	on_the_line_before = control;
 }
 
+static void check_rewrites(int line); /* in oam.c */
+
 static void draw_line(struct GBAVideoRenderer* renderer, int line) {
 	check_enables(line);
 	check_sprites(line);
+	check_rewrites(line);
 	plain_draw_line(renderer, line);
 }
 

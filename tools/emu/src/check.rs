@@ -32,6 +32,9 @@ pub enum Check {
     ///
     /// [`Console::first_fault`]: crate::Console::first_fault
     LateEnable,
+    /// An entry of OAM changed in mid-frame while its sprite was still in use, or too late for a
+    /// console, which prepares sprites a line ahead.
+    SpriteRewrite,
 }
 
 impl Check {
@@ -46,6 +49,7 @@ impl Check {
         Self::SaveAccess,
         Self::Panic,
         Self::LateEnable,
+        Self::SpriteRewrite,
     ];
 }
 
@@ -62,6 +66,7 @@ impl fmt::Display for Check {
             Self::SaveAccess => "save_access",
             Self::Panic => "panic",
             Self::LateEnable => "late_enable",
+            Self::SpriteRewrite => "sprite_rewrite",
         })
     }
 }

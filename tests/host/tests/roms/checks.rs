@@ -108,3 +108,13 @@ fn turning_sprites_on_in_mid_frame_is_only_a_warning() {
     assert!(message.starts_with("sprites were turned on for line 80"), "{message}");
     assert_eq!(warning("checks::sprites_at_the_budget"), None);
 }
+
+#[test]
+fn rewritten_sprites() {
+    let reuse = "reuse_oam_entry";
+    let too_late = "entry 0 was written after line 47 for line 48";
+    assert_trips_in("oam_reused_too_late", Check::SpriteRewrite, too_late, reuse, reuse);
+    assert_trips_in("oam_reused_too_soon", Check::SpriteRewrite, "still in use", reuse, reuse);
+    assert_trips("matrix_changed_in_use", Check::SpriteRewrite, "matrix 0 changed after line 42");
+    scenario("checks::oam_reused_in_time").run_until_log("test returned", 8);
+}

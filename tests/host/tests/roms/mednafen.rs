@@ -60,3 +60,18 @@ fn the_raster_bars_are_the_same_as_in_mgba() {
         }
     }
 }
+
+/// The grid, and then dots that scatter at random over each other and the boss.
+#[test]
+#[ignore = "needs mednafen"]
+fn multiplexed_sprites_are_the_same_as_in_mgba() {
+    let pictures = pictures("swarm");
+    let mut gba = example("swarm");
+    gba.run(10);
+    let first = gba.picture();
+    let start = pictures[..30].iter().position(|it| *it == first).expect("mGBA's tenth frame");
+    for picture in &pictures[start..] {
+        picture.assert_matches(&gba.picture());
+        gba.step();
+    }
+}

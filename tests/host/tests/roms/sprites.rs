@@ -2,6 +2,9 @@
 
 #[path = "../../../scenarios/sprite_art.rs"]
 mod art;
+mod multiplexed;
+
+use std::ops::Range;
 
 use art::{COLORS_16, COLORS_256, Draw, PICTURES, PLAIN, Part, SIZE, STREAMED, WORDS};
 use vblank_host_tests::{Console, Key, Picture, example, scenario};
@@ -71,15 +74,32 @@ fn pixel_of(draw: &Draw, screen_x: i32, screen_y: i32) -> Option<u16> {
     })
 }
 
+/// The pixels that a draw might colour, from its corner.
+fn reach(draw: &Draw) -> [Range<i32>; 2] {
+    let [sprite, picture, _, _, flips, _, _, affine, ..] = *draw;
+    if sprite == PLAIN {
+        return if affine == 0 { [0..16, 0..16] } else { [-8..24, -8..24] };
+    }
+    match (PICTURES[picture as usize].1, flips & 3, affine) {
+        (&[(x, y, width, height, _)], 0, 0) => {
+            [(x, width), (y, height)].map(|(at, size)| at.into()..i32::from(at) + i32::from(size))
+        }
+        (_, _, 0) => [0..SIZE.0.into(), 0..SIZE.1.into()],
+        _ => [-100..170, -100..170],
+    }
+}
+
 fn model(draws: &[Draw]) -> Picture {
     let mut front_first = draws.to_vec();
     front_first.sort_by_key(|draw| (draw[5], draw[6]));
     let mut pixels = vec![0; 240 * 160];
     for draw in front_first.iter().rev() {
-        let near = |at: i16, end: i32| (i32::from(at) - 100).max(0)..(i32::from(at) + 170).min(end);
-        let small = |at: i16, end: i32| (i32::from(at) - 8).max(0)..(i32::from(at) + 24).min(end);
-        let span = |at, end| if draw[0] == PLAIN { small(at, end) } else { near(at, end) };
-        for (x, y) in span(draw[3], 160).flat_map(|y| span(draw[2], 240).map(move |x| (x, y))) {
+        let [across, down] = reach(draw);
+        let span = |at: i16, reach: &Range<i32>, end: i32| {
+            (i32::from(at) + reach.start).max(0)..(i32::from(at) + reach.end).min(end)
+        };
+        let columns = span(draw[2], &across, 240);
+        for (x, y) in span(draw[3], &down, 160).flat_map(|y| columns.clone().map(move |x| (x, y))) {
             let pixel = &mut pixels[(y * 240 + x) as usize];
             *pixel = pixel_of(draw, x, y).unwrap_or(*pixel);
         }

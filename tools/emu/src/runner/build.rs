@@ -15,6 +15,7 @@ const SOURCE: &str = concat!(
     include_str!("../../runner/audio.c"),
     include_str!("../../runner/calls.c"),
     include_str!("../../runner/checks.c"),
+    include_str!("../../runner/oam.c"),
     include_str!("../../runner/cycles.c"),
     include_str!("../../runner/cartridge.c"),
     include_str!("../../runner/link.c"),

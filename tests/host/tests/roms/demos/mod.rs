@@ -11,6 +11,7 @@ mod room_loading;
 mod rotation;
 mod save_counter;
 mod slopes;
+mod swarm;
 mod water;
 
 use vblank_assets::Files;
