@@ -65,7 +65,7 @@ impl Display {
         self.set_blend(Blend::Off);
         self.set_mosaic(vec2(1, 1), vec2(1, 1));
         self.set_visible(Layers::ALL, true);
-        self.set_flicker(false);
+        super::sprite::reset(self.main);
     }
 
     /// How many commits there have been.
