@@ -4,6 +4,7 @@ use vblank::prelude::*;
 use vblank::video::Alpha;
 use vblank::video::sprite::Placed;
 
+static SHRINE: Image = include_background!("examples/assets/save_counter/shrine.png");
 static CRYSTAL: SpriteSheet =
     include_sprite!("examples/assets/save_counter/crystal.png", size = (32, 48));
 
@@ -33,8 +34,9 @@ fn sprites(mut gba: Gba) -> Result<(), Error> {
     show(&mut gba, plain)?;
     show(&mut gba, plain.mosaic())?;
 
-    gba.display.set_blend(Blend::Darken { layers: Layers::BACKDROP, level: 16 });
-    gba.display.set_sprite_window(Some(Layers::BLEND));
+    gba.display.blank(Color::BLACK);
+    let _shrine = Background::load(&mut gba.display, &SHRINE)?;
+    gba.display.set_sprite_window(Some(Layers::BACKGROUNDS));
     show(&mut gba, plain.window())?;
     gba.display.set_sprite_window(None);
     show(&mut gba, plain.window())

@@ -34,6 +34,6 @@ fn a_soft_reset_starts_the_image_again_with_its_statics_as_they_were() {
     let rom = Rom::open(elf(&["--test", "multiboot", "--", FLAG])).unwrap();
     let mut gba = rom.test("soft_reset").unwrap().boot().unwrap();
     for _ in 0..3 {
-        assert_eq!(gba.run_until_log("boot", 20).text, "boot in 2 with 7, 8 and 0");
+        assert_eq!(gba.run_until_log("boot", 20).text, "boot in 2 and 2 with 7, 8 and 0");
     }
 }

@@ -1,6 +1,9 @@
 //! A stack that outgrows IWRAM goes on unharmed, or ends in the panic screen.
 
-use vblank_host_tests::{Check, Key, rgb, scenario};
+use std::fs;
+
+use vblank_host_tests::{Check, Key, Rom, elf, example_elf, rgb, scenario};
+use vblank_rom::program::Program;
 
 #[test]
 fn large_locals_and_deep_recursion_harm_nothing() {
@@ -42,4 +45,26 @@ fn keys_held_through_a_soft_reset_are_no_presses() {
     gba.run(2);
     let logs: Vec<_> = gba.logs().iter().map(|log| log.text.as_str()).collect();
     assert_eq!(logs, ["boot", "pressed 1", "pressed 5", "boot", "pressed 3"]);
+}
+
+/// Reserving nearly all of IWRAM for the stack is what large statics would do to the optional code.
+#[test]
+fn a_game_with_no_room_for_optional_code_plays_the_same() {
+    let program = |elf| Program::of(&fs::read(elf).unwrap()).unwrap();
+    let roomy = example_elf("clock");
+    let room = program(&roomy).landmark("__optional_end").unwrap() - 0x0300_0000;
+    let flag = format!("-Clink-arg=--defsym=__stack_reserve={}", room - 200);
+    let cramped = elf(&["--example", "clock", "--", &flag]);
+
+    let [usual, spilled] = [&roomy, &cramped].map(|elf| {
+        let program = program(elf);
+        let spilled = program.functions.iter().filter(|it| program.is_spilled(it)).count();
+        let mut gba = Rom::open(elf).unwrap().boot().unwrap();
+        gba.set_clock("2024-02-29 23:59:00".parse().unwrap());
+        gba.run(40);
+        (spilled, gba.picture(), gba.take_audio().iter().any(|[left, _]| left.abs() > 1000))
+    });
+    assert!(usual.0 == 0 && spilled.0 > 3 && spilled.2, "{} and {} spilled", usual.0, spilled.0);
+    // The crystal between these lines turns, and the two boot at different speeds.
+    assert!((0..30).chain(80..160).all(|y| spilled.1.line(y) == usual.1.line(y)));
 }
