@@ -140,7 +140,8 @@ fn nothing_slows_down_as_cells_change(mut gba: Gba) -> Result<(), Error> {
         for (((what, tenths), many), none) in bounds.into_iter().zip(many).zip(none) {
             assert_within(tenths, many, none, what);
         }
-        assert!(many[3] < 3000, "{} cycles a cell", many[3]);
+        // With room for the dev profile's overflow checks.
+        assert!(many[3] < 4000, "{} cycles a cell", many[3]);
     }
     Ok(())
 }

@@ -76,8 +76,9 @@ fn a_character_costs_little_except_on_a_slope(mut gba: Gba) -> Result<(), Error>
         cost(30, 162, Movement::SIDE_VIEW.among(&near)),
         cost(110, 142, Movement::SIDE_VIEW),
     ];
+    // With room for the dev profile's overflow checks.
     assert!(
-        costs.iter().zip([1000, 1500, 3800, 8000]).all(|(&cost, most)| cost < most),
+        costs.iter().zip([1050, 1550, 5500, 10_000]).all(|(&cost, most)| cost < most),
         "{costs:?}"
     );
     Ok(())
