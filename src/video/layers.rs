@@ -62,10 +62,11 @@ impl Hash for Tenant {
 #[crate::ewram(zeroed)]
 static DROPPED: MainOnly<[Cell<u8>; 4]> = MainOnly::new([const { Cell::new(0) }; _]);
 
+type EndEffects = fn(Main, Layers);
+
 /// Ends the raster effects on a background that is dropped. The first such effect sets it, so other
 /// games do not link it.
-pub(super) static END_RASTER: MainOnly<Cell<Option<fn(Main, Layers)>>> =
-    MainOnly::new(Cell::new(None));
+pub(super) static END_RASTER: MainOnly<Cell<Option<EndEffects>>> = MainOnly::new(Cell::new(None));
 
 impl Layers {
     /// Nothing.

@@ -58,7 +58,7 @@ pub fn wave(mut lines: &mut [i16], amplitude: Fixed, phase: Angle, step: Angle) 
         let offset = angle.sin().to_bits().wrapping_mul(amplitude.to_bits());
         *scroll = scroll.wrapping_add((offset.wrapping_add(1 << 15) >> 16) as i16);
         lines = others;
-        angle = angle + step;
+        angle = Angle::from_bits(angle.to_bits().wrapping_add(step.to_bits()));
     }
 }
 

@@ -70,7 +70,7 @@ impl<T: Value> Target<T> {
         let display = start >= IO && end <= mmio::DISPSTAT.as_usize()
             || start >= mmio::BG0CNT.as_usize() && end <= IO + registers::SIZE;
         let palette = start >= PALETTE && end <= PALETTE + 1024;
-        let aligned = start % if size_of::<T>() == 2 { 2 } else { 4 } == 0;
+        let aligned = start.is_multiple_of(if size_of::<T>() == 2 { 2 } else { 4 });
         assert!((display || palette) && aligned, "not a display register or a palette entry");
         Self::at(start)
     }
