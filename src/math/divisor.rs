@@ -27,6 +27,7 @@ impl Divisor {
         } else if (size as usize) < RECIPROCALS.len() {
             RECIPROCALS[size as usize]
         } else {
+            core::hint::cold_path();
             u32::MAX / size
         };
         Some(Self { value, reciprocal })

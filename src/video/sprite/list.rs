@@ -198,7 +198,10 @@ impl List {
 
     #[inline(always)]
     fn set_ends(&self, end: *mut Entry, far_end: *mut Entry) {
-        self.ends.iter().for_each(|end| end.set(ptr::null_mut()));
+        for end in &self.ends[1..] {
+            // SAFETY: it is a cell. Plain stores would become a call that takes four times as long.
+            unsafe { end.as_ptr().write_volatile(ptr::null_mut()) };
+        }
         self.ends[0].set(end);
         self.far_end.set(far_end);
     }

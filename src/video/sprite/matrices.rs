@@ -164,24 +164,20 @@ pub(super) fn find(list: &List, terms: Terms) -> Option<Found> {
     // Multiplying by 2^32 over the golden ratio mixes every bit into the top ones.
     let hash = (terms.0 ^ terms.1 << 7 ^ terms.1 >> 25).wrapping_mul(0x9E37_79B1);
     let mut place = (hash >> (u32::BITS - SLOTS.ilog2())) as usize;
-    // Most of the slots are free, so this ends.
-    loop {
-        let slot = &table.slots[place % SLOTS];
-        if slot.get() == 0 {
-            let number = list.matrix_count.get() as u32;
-            return if number < NO_NUMBER {
-                Some(Found { number, free_slot: Some(slot) })
-            } else {
-                None
-            };
-        }
+    // Most of the slots are free, so this ends, and mostly at once.
+    let mut slot = &table.slots[place];
+    while slot.get() != 0 {
+        cold_path();
         let number = (slot.get() as usize).wrapping_sub(1) % MATRICES;
         let held = table.terms[number].get();
         if held.0 == terms.0 && held.1 == terms.1 {
             return Some(Found { number: number as u32, free_slot: None });
         }
-        place = place.wrapping_add(1);
+        place = place.wrapping_add(1) % SLOTS;
+        slot = &table.slots[place];
     }
+    let number = list.matrix_count.get() as u32;
+    if number < NO_NUMBER { Some(Found { number, free_slot: Some(slot) }) } else { None }
 }
 
 impl Found {
