@@ -37,7 +37,10 @@ proptest! {
         let layer = room.layers[0].clone();
         room.layers[0].offset = [0; 2];
         let mut cells = Vec::new();
-        room.draw(|line| Ok::<_, ()>(cells.push(line.to_vec()))).unwrap();
+        let Ok(()) = room.draw(|line| {
+            cells.push(line.to_vec());
+            Ok::<_, std::convert::Infallible>(())
+        });
         for camera in [[0, 0], [32, 8]] {
             for at in (0..240 * 160).step_by(7).map(|n| [n % 240, n / 240]) {
                 let scroll = |n: usize| camera[n] * layer.parallax[n] / 256 - layer.offset[n] - layer.parallax_shift[n];
