@@ -60,8 +60,16 @@ impl Keypad {
     /// Reads the keys, and compares them with the previous poll. Call it once a frame.
     #[inline]
     pub fn poll(&mut self) -> Keys {
-        let up = mmio::KEYINPUT.read().to_u16();
-        self.advance(Key::from_bits(!up))
+        /// The tool sets this in the ROM that it records or replays.
+        #[cfg_attr(target_os = "none", unsafe(export_name = "__vblank_logs_keys"))]
+        static LOGS_KEYS: u8 = 0;
+
+        let held = Key::from_bits(!mmio::KEYINPUT.read().to_u16());
+        // SAFETY: a static is readable. The read is volatile, as the ROM may differ from the source.
+        if unsafe { (&raw const LOGS_KEYS).read_volatile() } != 0 {
+            crate::rt::log::keys(held.bits());
+        }
+        self.advance(held)
     }
 
     /// Makes held keys [repeat](Keys::repeated) `delay` polls after a press, and every `interval`

@@ -81,6 +81,22 @@ pub(super) unsafe fn serve_the_log_crate() {
     }
 }
 
+/// Logs a poll of the keys for a recording: `#key=` and a character for each five keys.
+#[cold]
+#[inline(never)]
+pub(crate) fn keys(held: u16) {
+    let [low, high] = [held & 31, held >> 5].map(|five| b'@' | five as u8);
+    ENABLE.write(0xC0DE);
+    masked(|| {
+        // SAFETY: two words of mGBA's buffer, which no handler can use meanwhile.
+        unsafe {
+            BUFFER.write_volatile(u32::from_le_bytes(*b"#key"));
+            BUFFER.add(1).write_volatile(u32::from_le_bytes([b'=', low, high, 0]));
+        }
+        SEND.write(0x100 | Level::Debug as u16);
+    });
+}
+
 struct Line {
     level: Level,
     words: [u32; LINE_BYTES / 4 + 1],

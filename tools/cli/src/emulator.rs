@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::ErrorKind;
+use std::io::{ErrorKind, PipeWriter};
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
@@ -36,9 +36,24 @@ const LOG: [&str; 8] = [
 
 /// Returns when the emulator is closed.
 pub fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
+    play_with_log(rom, arguments, None)
+}
+
+/// With `log`, all that the emulator prints goes there.
+pub fn play_with_log(
+    rom: &Path,
+    arguments: &[OsString],
+    log: Option<PipeWriter>,
+) -> Result<ExitCode> {
+    let log = log.as_ref();
     let rom = std::path::absolute(rom)?;
     if let Some(emulator) = env::var_os("VBLANK_EMULATOR") {
-        let status = launcher(emulator.as_ref()).args(arguments).arg(rom).status();
+        let status = launcher(emulator.as_ref(), log)?
+            // Only mGBA can record, so the program must be that.
+            .args(LOG.iter().filter(|_| log.is_some()))
+            .args(arguments)
+            .arg(rom)
+            .status();
         let status =
             status.with_context(|| format!("cannot start VBLANK_EMULATOR {emulator:?}"))?;
         ensure!(status.success(), "{} ended with {status}", emulator.display());
@@ -53,7 +68,7 @@ pub fn play(rom: &Path, arguments: &[OsString]) -> Result<ExitCode> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         eprintln!("note: there is no display; `vblank shot` records a ROM without one");
     }
-    play_in_first_of(MGBA, &rom, arguments)
+    play_in_first_of(MGBA, &rom, arguments, log)
 }
 
 fn code_if_it_reads_a_clock(rom: &[u8]) -> Option<String> {
@@ -65,9 +80,16 @@ fn play_in_first_of(
     programs: &[(&str, &[&str])],
     rom: &Path,
     arguments: &[OsString],
+    log: Option<&PipeWriter>,
 ) -> Result<ExitCode> {
     for (mgba, options) in programs {
-        match launcher(mgba.as_ref()).args(LOG).args(*options).args(arguments).arg(rom).status() {
+        match launcher(mgba.as_ref(), log)?
+            .args(LOG)
+            .args(*options)
+            .args(arguments)
+            .arg(rom)
+            .status()
+        {
             Ok(status) if status.success() => return Ok(ExitCode::SUCCESS),
             Ok(status) => bail!("{mgba} ended with {status}"),
             Err(error) if error.kind() == ErrorKind::NotFound => {}
@@ -81,13 +103,16 @@ fn play_in_first_of(
     )
 }
 
-fn launcher(program: &Path) -> Command {
+fn launcher(program: &Path, log: Option<&PipeWriter>) -> Result<Command> {
     let mut command = Command::new(program);
+    if let Some(log) = log {
+        command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    }
     // Where it can open no sound device, mGBA hangs on a black window and ignores Ctrl-C.
     if cfg!(target_os = "linux") && !is_set("SDL_AUDIODRIVER") && !linux_has_sound() {
         command.env("SDL_AUDIODRIVER", "dummy");
     }
-    command
+    Ok(command)
 }
 
 /// Whether there is a sound card or a sound server.
@@ -106,7 +131,7 @@ fn is_set(variable: &str) -> bool {
 mod tests {
     #[test]
     fn a_missing_emulator_names_the_next_step_and_the_rom() {
-        let played = super::play_in_first_of(&[("./no-mgba", &[])], "cave.gba".as_ref(), &[]);
+        let played = super::play_in_first_of(&[("./no-mgba", &[])], "cave.gba".as_ref(), &[], None);
         let message = played.unwrap_err().to_string();
         assert!(message.contains("apt install mgba-qt"), "{message}");
         assert!(message.ends_with("cave.gba"), "{message}");

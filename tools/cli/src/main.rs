@@ -15,6 +15,7 @@ mod party;
 mod playback;
 mod preview;
 mod profile;
+mod record;
 mod run;
 mod setup;
 mod shot;

@@ -24,7 +24,7 @@ impl Party {
         args.check_reaches(from)?;
         let mut playbacks = Vec::new();
         let mut cable = Cable::new([]);
-        for (player, keys) in [&args.keys].into_iter().chain(linked).enumerate() {
+        for (player, keys) in [args.keys()].into_iter().chain(linked).enumerate() {
             let (playback, console) = Playback::start(game, args, 0)?;
             playbacks.push(playback.for_player(player, keys));
             cable.add(console);

@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use anyhow::{Result, bail, ensure};
-use vblank_emu::{Check, Console, Frame, KeyScript};
+use vblank_emu::{Check, Console, Frame, KeyScript, Replay};
 
 use crate::{files, header};
 
@@ -33,11 +34,12 @@ impl Game {
 #[group(skip)]
 pub struct Args {
     /// Keys to hold: 60:a+up,70: holds A and Up from frame 60, and lets go at frame 70.
+    /// @FILE replays what `cargo run -- --record FILE` kept.
     #[arg(long, value_name = "SCRIPT", default_value = "", hide_default_value = true)]
-    pub keys: KeyScript,
-    /// How many frames to run from boot.
-    #[arg(long, default_value_t = 420, value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
-    pub frames: u32,
+    keys: Keys,
+    /// How many frames to run from boot [default: 420, or a replay's length and a second]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..=MOST_FRAMES))]
+    frames: Option<u32>,
     /// A .sav file to start from. It is not changed.
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -46,9 +48,36 @@ pub struct Args {
     clock: Option<vblank_emu::ClockSetting>,
 }
 
+#[derive(Clone, Default)]
+struct Keys {
+    by_frame: KeyScript,
+    replay: Option<Replay>,
+}
+
+impl FromStr for Keys {
+    type Err = vblank_emu::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let Some(path) = text.strip_prefix('@').map(Path::new) else {
+            return Ok(Self { by_frame: text.parse()?, replay: None });
+        };
+        files::protect([path, &Replay::save_beside(path)]);
+        Ok(Self { replay: Some(Replay::open(path)?), ..Self::default() })
+    }
+}
+
 impl Args {
+    pub fn keys(&self) -> &KeyScript {
+        &self.keys.by_frame
+    }
+
+    pub fn frames(&self) -> u32 {
+        let usual = self.keys.replay.as_ref().map_or(420, |replay| replay.polls() + 60);
+        self.frames.unwrap_or(usual)
+    }
+
     pub fn check_reaches(&self, from: u32) -> Result<()> {
-        let frames = self.frames;
+        let frames = self.frames();
         ensure!(from < frames, "--frames is {frames}, and must be more than --from, {from}");
         Ok(())
     }
@@ -71,10 +100,13 @@ impl Playback {
     /// Boots the ROM and runs it up to frame `from`.
     pub fn start(game: &Game, args: &Args, from: u32) -> Result<(Self, Console)> {
         let Game { rom, test } = game;
-        let Args { ref keys, frames, ref save, clock } = *args;
+        let Args { ref keys, ref save, clock, .. } = *args;
         args.check_reaches(from)?;
         let save = save.as_deref().map(files::read).transpose()?.unwrap_or_default();
-        let rom = header::open(rom)?.with_save(save);
+        let mut rom = header::open(rom)?.with_save(save);
+        if let Some(replay) = &keys.replay {
+            rom = rom.with_replay(replay)?;
+        }
         let mut console = match test {
             Some(name) => rom.test(name)?.boot()?,
             None if rom.tests().is_some() => bail!("this ELF holds tests: choose one with --test"),
@@ -83,8 +115,8 @@ impl Playback {
         Check::ALL.iter().for_each(|&check| console.allow(check));
         clock.into_iter().for_each(|setting| console.set_clock(setting));
         let mut playback = Self {
-            keys: keys.clone(),
-            frames,
+            keys: args.keys().clone(),
+            frames: args.frames(),
             peak_stack: 0,
             warned: HashSet::new(),
             logs_printed: 0,

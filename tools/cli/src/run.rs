@@ -1,12 +1,12 @@
 //! `vblank run`, which is also cargo's runner.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::{build, emulator, files, header, test};
+use crate::{build, emulator, files, header, record, test};
 
 /// Plays an ELF or a ROM in mGBA, or runs an ELF's tests. This is cargo's runner.
 ///
@@ -15,7 +15,8 @@ use crate::{build, emulator, files, header, test};
 pub struct Args {
     /// The ELF or .gba file, then arguments for the emulator or the tests.
     ///
-    /// With `--gdb`, mGBA waits for a debugger on port 2345.
+    /// With `--gdb`, mGBA waits for a debugger on port 2345. `--record FILE` keeps the keys
+    /// of the play, for `--keys @FILE`.
     #[arg(required = true, trailing_var_arg = true, value_names = ["FILE", "ARGUMENTS"])]
     command: Vec<OsString>,
 }
@@ -23,13 +24,18 @@ pub struct Args {
 pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
     let file = PathBuf::from(arguments.remove(0));
     let contents = files::read(&file)?;
+    let recording = record::take_option(&mut arguments)?;
+    let play = |rom: &Path| match &recording {
+        Some(output) => record::play(&file, rom, &arguments, output),
+        None => emulator::play(rom, &arguments),
+    };
     if !vblank_rom::is_elf(&contents) && vblank_rom::elf_beside(&file).is_some() {
-        return emulator::play(&file, &arguments);
+        return play(&file);
     }
     if let Some(tests) = header::open(&file)?.tests() {
         return test::run(tests, arguments);
     }
     let rom = build::image_beside(&file)?;
     build::convert(&file, &header::of_elf(&file)?, &rom)?;
-    emulator::play(&rom, &arguments)
+    play(&rom)
 }

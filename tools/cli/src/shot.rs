@@ -58,7 +58,7 @@ pub fn run(Args { game, playback, link, output, from, every, scale }: Args) -> R
     let size = Size::new(scale, party.players());
     let mut animation = gif::Encoder::new(Vec::new(), size.width, size.height, &[])?;
     animation.set_repeat(gif::Repeat::Infinite)?;
-    let length = playback.frames - from;
+    let length = playback.frames() - from;
     for frame in 0..length {
         party.step()?;
         if formats.contains(&Format::Gif) && frame % u32::from(every) == 0 {

@@ -43,6 +43,7 @@ static void on_log(struct mLogger* logger, int category, enum mLogLevel level, c
 	(void) logger;
 	if (!gba) return;
 	if (!strcmp(mLogCategoryId(category), "gba.debug")) {
+		if (take_cue(format, arguments)) return;
 		put_word(level);
 		put_backtrace(current_site());
 		put_text(format, arguments);

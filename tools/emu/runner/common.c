@@ -38,7 +38,7 @@ typedef color_t mColor;
 /* A message in either direction is a tag, a length in bytes, and a body, in 32-bit words unless it
  * is text or memory. Every request is answered by DONE, after any LOG and FAULT that it causes.
  * src/runner/mod.rs has the same numbers. */
-enum Request { BOOT, FRAME, PICTURE, READ, WRITE, SAVE, PROFILE, CARTRIDGE_INTERRUPT, SET_CLOCK, MOTOR, STRETCH };
+enum Request { BOOT, FRAME, PICTURE, READ, WRITE, SAVE, PROFILE, CARTRIDGE_INTERRUPT, SET_CLOCK, MOTOR, STRETCH, REPLAY };
 enum Reply { DONE, LOG, FAULT };
 
 static struct GBA* gba;

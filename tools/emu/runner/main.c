@@ -74,13 +74,13 @@ static void put_frame(void) {
 }
 
 static void frame(uint32_t keys) {
-	core->setKeys(core, keys);
+	hold_keys(core, keys);
 	run_frame();
 	put_frame();
 }
 
 static void stretch(const struct Stretch* request) {
-	core->setKeys(core, request->keys);
+	hold_keys(core, request->keys);
 	if (run_stretch(request)) put_frame();
 }
 
@@ -148,6 +148,7 @@ int main(void) {
 		case PROFILE: put_profile(); break;
 		case CARTRIDGE_INTERRUPT: GBARaiseIRQ(gba, GBA_IRQ_GAMEPAK, 0); break;
 		case SET_CLOCK: set_clock(body[0], body[1]); break;
+		case REPLAY: start_replay(core, body, length); break;
 		case MOTOR: put_word(is_rumbling()); break;
 		}
 		send_reply(DONE);

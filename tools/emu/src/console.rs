@@ -53,6 +53,7 @@ impl Console {
         let words =
             [rom.junk_seed, stack_top, stack_bottom, irq_stack_bottom, rom.image.len() as u32];
         runner.ask(Request::Boot, &words, &[&rom.image, &rom.save])?;
+        runner.ask(Request::Replay, &[], &[bytemuck::cast_slice(&rom.replay)])?;
         Ok(Self {
             rom,
             runner,

@@ -36,6 +36,12 @@ impl Key {
     pub const fn bits(self) -> u16 {
         self.0
     }
+
+    /// As they are parsed.
+    pub(crate) fn names(self) -> String {
+        let held = NAMES.iter().enumerate().filter(|(bit, _)| self.0 >> bit & 1 != 0);
+        held.map(|(_, &name)| name).collect::<Vec<_>>().join("+")
+    }
 }
 
 impl BitOr for Key {
@@ -69,6 +75,10 @@ impl KeyScript {
     /// The keys held during `frame`.
     pub fn at(&self, frame: u32) -> Key {
         self.0.range(..=frame).next_back().map_or(Key::NONE, |(_, &keys)| keys)
+    }
+
+    pub(crate) fn last_change(&self) -> u32 {
+        self.0.keys().next_back().copied().unwrap_or(0)
     }
 }
 

@@ -17,7 +17,9 @@ const HEADER: usize = 0xC0;
 pub struct Rom {
     pub(crate) image: Arc<Vec<u8>>,
     pub(crate) symbols: Arc<Symbols>,
-    program: Arc<Program>,
+    pub(crate) program: Arc<Program>,
+    /// The keys of each poll, or nothing.
+    pub(crate) replay: Arc<[u16]>,
     pub(crate) stack: Option<StackPlan>,
     pub(crate) save: Vec<u8>,
     pub(crate) junk_seed: u32,
@@ -64,6 +66,7 @@ impl Rom {
             symbols: symbols.into(),
             stack: program.main_stack(),
             program: program.into(),
+            replay: Arc::default(),
             save: Vec::new(),
             junk_seed: 1,
         })

@@ -1,7 +1,7 @@
 //! `#[vblank::test]` functions: finding them in a ROM, and judging a run of one.
 
 use crate::symbols::Backtrace;
-use crate::{Check, Console, Error, Fault, Frame, KeyScript, Level, Rom};
+use crate::{Check, Console, Error, Fault, Frame, KeyScript, Level, Replay, Rom};
 
 /// What `vblank::rt::test` logs when a test's function has returned.
 const RETURNED: &str = "test returned";
@@ -52,6 +52,10 @@ impl Test {
         self.options.iter().filter_map(move |option| option.strip_prefix(key)?.strip_prefix('='))
     }
 
+    fn replay(&self) -> Result<Option<Replay>, Error> {
+        self.option("keys").find_map(|keys| keys.strip_prefix('@')).map(Replay::open).transpose()
+    }
+
     /// Switches on a console that runs this function in place of `main`, with the checks that it
     /// allows. A test on the host can then drive it and look at its pixels.
     ///
@@ -62,7 +66,11 @@ impl Test {
         let stack_bytes = self.option("stack").find_map(|it| it.parse().ok()).unwrap_or(0);
         let rom = self.rom.starting_at(self.entry, stack_bytes);
         let reason = "the test was built with another version of vblank than this tool's";
-        let mut console = rom.ok_or_else(|| Error::Invalid(reason.into()))?.boot()?;
+        let mut rom = rom.ok_or_else(|| Error::Invalid(reason.into()))?;
+        if let Some(replay) = self.replay()? {
+            rom = rom.with_replay(&replay)?;
+        }
+        let mut console = rom.boot()?;
         for name in self.option("allow") {
             console.allow(name.parse()?);
         }
@@ -79,8 +87,11 @@ impl Test {
     ///
     /// Why it failed.
     pub fn run(&self, mut on_log: impl FnMut(&str)) -> Result<(), Error> {
-        let limit = self.option("frames").find_map(|it| it.parse().ok()).unwrap_or(DEFAULT_FRAMES);
-        let keys: KeyScript = self.option("keys").next().unwrap_or_default().parse()?;
+        let polls = self.replay()?.map_or(0, |replay| replay.polls());
+        let limit =
+            self.option("frames").find_map(|it| it.parse().ok()).unwrap_or(DEFAULT_FRAMES + polls);
+        let keys: KeyScript =
+            self.option("keys").find(|it| !it.starts_with('@')).unwrap_or_default().parse()?;
         let mut console = self.boot()?;
         let mut may_warn = !self.option("allow").any(|it| it == Check::LateEnable.to_string());
         while console.frame() < limit {

@@ -35,6 +35,7 @@ pub fn entry(options: TokenStream, main: TokenStream) -> TokenStream {
 /// |---|---|
 /// | `frames = 3000` | The time limit, which is otherwise 600 frames |
 /// | `keys = "10:a+up,20:"` | Holds A and Up from frame 10 after boot until frame 20 |
+/// | `keys = "@tests/bug.keys"` | Replays what `cargo run -- --record` kept |
 /// | `stack = 40_000` | Gives it this many bytes of stack, in EWRAM if IWRAM has fewer |
 /// | `clock = "2024-02-29 23:59:58"` | Gives the cartridge a clock; `"flat"` gives one that lost its power |
 /// | `allow(late_write, ..)` | Lets hardware checks fail, by the names that their failures show |

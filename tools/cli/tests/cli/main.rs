@@ -10,6 +10,7 @@ mod new;
 mod outputs;
 mod playback;
 mod preview_art;
+mod replay;
 mod setup;
 mod size;
 mod support;

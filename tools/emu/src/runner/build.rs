@@ -14,6 +14,7 @@ const SOURCE: &str = concat!(
     include_str!("../../runner/common.c"),
     include_str!("../../runner/audio.c"),
     include_str!("../../runner/calls.c"),
+    include_str!("../../runner/replay.c"),
     include_str!("../../runner/checks.c"),
     include_str!("../../runner/oam.c"),
     include_str!("../../runner/cycles.c"),

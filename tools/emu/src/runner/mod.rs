@@ -31,6 +31,7 @@ pub enum Request {
     SetClock,
     Motor,
     Stretch,
+    Replay,
 }
 
 pub enum Event {
