@@ -23,11 +23,21 @@ pub struct Hud {
     hearts: Text,
     middle: Text<Cells>,
     sparks: Text<Cells>,
+    /// What the texts show, so that most frames format nothing.
+    shown: Option<Figures>,
     _split: Split,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Figures {
+    hearts: usize,
+    sparks: u16,
+    queen: Option<usize>,
 }
 
 impl Hud {
     /// `scene` is the backgrounds that end where the bar starts, as sprites do.
+    #[inline(never)]
     pub fn load(display: &mut Display, room: &RoomData, scene: Layers) -> Result<Self, Error> {
         let mut split = Split::new(display, TOP)?;
         split.set_visible(scene | Layers::SPRITES, false)?;
@@ -42,6 +52,7 @@ impl Hud {
             middle: text(cells(7, 16), style.align(Align::Center))?,
             sparks: text(cells(23, 7), style.align(Align::Right).ink(GOLD))?,
             hearts,
+            shown: None,
             _split: split,
         })
     }
@@ -51,9 +62,15 @@ impl Hud {
     }
 
     pub fn update(&mut self, hero: &Hero, sparks: u16, queen: Option<&Queen>) -> Result<(), Error> {
-        self.hearts.set(Hearts(hero.hearts))?;
+        let figures = Figures { hearts: hero.hearts, sparks, queen: queen.map(|it| it.health) };
+        if self.shown.replace(figures) == Some(figures) { Ok(()) } else { self.show(figures) }
+    }
+
+    #[inline(never)]
+    fn show(&mut self, Figures { hearts, sparks, queen }: Figures) -> Result<(), Error> {
+        self.hearts.set(Hearts(hearts))?;
         match queen {
-            Some(queen) => self.middle.set(format_args!("Moth Queen  {}", Hearts(queen.health)))?,
+            Some(health) => self.middle.set(format_args!("Moth Queen  {}", Hearts(health)))?,
             None => self.middle.set(self.title)?,
         }
         self.sparks.set(format_args!("{sparks} ★"))?;

@@ -1,9 +1,9 @@
 //! What the hero lights: lanterns, to come back to, and the brazier that ends a room.
 
 use vblank::prelude::*;
-use vblank::room::Object;
 
 use crate::hero::{HEARTS, Hero};
+use crate::picked::Picked;
 use crate::sounds;
 use crate::specks::{EMBER, TWINKLE};
 use crate::world::World;
@@ -18,7 +18,7 @@ pub struct Lights {
     /// Where the hero starts again. Rooms run rightwards, so every lantern up to here is lit.
     pub checkpoint: Vec2<i32>,
     pub is_goal_lit: bool,
-    objects: &'static [Object],
+    objects: Picked,
     lantern: Sprite,
     brazier: Sprite,
     /// The two sheets have the same frames and tags.
@@ -27,11 +27,12 @@ pub struct Lights {
 }
 
 impl Lights {
+    #[inline(never)]
     pub fn load(display: &mut Display, room: &RoomData) -> Result<Self, Error> {
         Ok(Self {
             checkpoint: room.object("start").expect("a room has a start").center(),
             is_goal_lit: false,
-            objects: room.objects(),
+            objects: Picked::new(room, |it| it.is("lantern") || it.is("goal")),
             lantern: Sprite::load(display, &LANTERN)?,
             brazier: Sprite::load(display, &BRAZIER)?,
             dark: Animator::new(const { LANTERN.animation("dark") }),
@@ -42,7 +43,7 @@ impl Lights {
     pub fn update(&mut self, hero: &mut Hero, world: &mut World) {
         self.lit.update();
         let body = hero.body();
-        for object in self.objects {
+        for object in self.objects.iter() {
             let foot = object.area.position();
             if hero.hearts == 0 || !REACH.translate(foot).overlaps(body) {
                 continue;
@@ -62,7 +63,7 @@ impl Lights {
     }
 
     pub fn draw(&self, display: &mut Display, world: &World) -> Result<(), Error> {
-        for object in self.objects {
+        for object in self.objects.iter() {
             let foot = object.area.position();
             let (sprite, lit) = match object.class {
                 _ if !world.is_in_view(foot) => continue,

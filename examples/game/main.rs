@@ -15,6 +15,7 @@ mod hud;
 mod iris;
 mod lights;
 mod menu;
+mod picked;
 mod queen;
 mod signs;
 mod sky;
@@ -51,6 +52,8 @@ struct Console {
 
 #[vblank::entry]
 fn main(mut gba: Gba) -> Result<(), Error> {
+    // The sky has two per-line effects, and without a channel the second takes an interrupt a line.
+    gba.display.lend_dma(&mut gba.dma3);
     let mixer = Mixer::start(gba.dma1, gba.dma2, gba.timer0);
     let mut console = Console { display: gba.display, keys: gba.keys, mixer };
     // A flash cart may be set to another memory, and the game is still worth playing there.

@@ -2,16 +2,18 @@
 
 use vblank::prelude::*;
 use vblank::room::Object;
+use vblank::rt::InEwram;
 use vblank::video::text::{Cells, Typewriter};
 
 use crate::hud::Hud;
+use crate::picked::Picked;
 
 /// How many frames the box stays once the hero has run past.
 const LINGER: u32 = 60;
 
 pub struct Signs {
-    objects: &'static [Object],
-    open: Option<Sign>,
+    posts: Picked,
+    open: InEwram<Option<Sign>>,
 }
 
 struct Sign {
@@ -24,7 +26,10 @@ struct Sign {
 
 impl Signs {
     pub fn new(room: &RoomData) -> Self {
-        Self { objects: room.objects(), open: None }
+        Self {
+            posts: Picked::new(room, |it| it.is("sign")),
+            open: vblank::in_ewram!(Option<Sign> = None),
+        }
     }
 
     pub fn update(
@@ -33,18 +38,22 @@ impl Signs {
         hud: &Hud,
         hero: Vec2<i32>,
     ) -> Result<(), Error> {
-        if let Some(sign) = &mut self.open {
+        if let Some(sign) = &mut *self.open {
             sign.typewriter.reveal(&mut sign.text, 2)?;
             sign.away = if sign.area.contains(hero) { 0 } else { sign.away + 1 };
             self.open.take_if(|sign| sign.away > LINGER);
-        } else if let Some(post) =
-            self.objects.iter().find(|it| it.area.contains(hero) && it.is("sign"))
-        {
-            let words = post.properties.text("text").expect("a sign has a text");
-            let text = hud.open_box(display, Rect::new(3, 1, 24, 2))?;
-            self.open =
-                Some(Sign { text, typewriter: Typewriter::new(words), area: post.area, away: 0 });
+        } else if let Some(post) = self.posts.iter().find(|it| it.area.contains(hero)) {
+            self.read(display, hud, post)?;
         }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn read(&mut self, display: &mut Display, hud: &Hud, post: &Object) -> Result<(), Error> {
+        let words = post.properties.text("text").expect("a sign has a text");
+        let text = hud.open_box(display, Rect::new(3, 1, 24, 2))?;
+        *self.open =
+            Some(Sign { text, typewriter: Typewriter::new(words), area: post.area, away: 0 });
         Ok(())
     }
 }

@@ -43,6 +43,7 @@ pub struct Sky {
 
 impl Sky {
     /// Load it last: of the backgrounds at one priority, the first made is in front.
+    #[inline(never)]
     pub fn load(display: &mut Display, hues: Hues) -> Result<Self, Error> {
         let mut scenery = Background::load(display, &SCENERY)?;
         scenery.set_priority(Priority::Back);

@@ -27,7 +27,7 @@ pub struct Specks {
 }
 
 impl Specks {
-    pub fn new() -> Self {
+    pub const fn new() -> Self {
         Self { ring: [None; CAPACITY], next: 0, rng: Rng::new(1) }
     }
 

@@ -31,12 +31,13 @@ pub fn play(
 ) -> Result<Option<Progress>, Error> {
     mixer.play_music(sounds::STAGE_MUSIC);
     let lights = Lights::load(display, data)?;
-    let room = Room::load(display, data)?;
+    let world = World::load(display, data, mixer, progress.sparks)?;
     let sky = Sky::load(display, sky::hues_of(data))?;
-    // Made in place: returning it in a `Result` would leave copies of it on the stack.
+    // The stack is quick only while it fits in IWRAM, so this frame is kept small: the stage is made
+    // in place, the loaders are not inlined, and the largest parts are in EWRAM.
     let mut stage = Stage {
-        hud: Hud::load(display, data, room.layers() | sky.layer())?,
-        world: World::new(room, mixer, progress.sparks),
+        hud: Hud::load(display, data, world.room.layers() | sky.layer())?,
+        world,
         hero: Hero::standing_at(lights.checkpoint),
         critters: [None; MAX_CRITTERS],
         arena: Arena::new(data),
@@ -97,6 +98,7 @@ struct Stage<'a> {
 
 impl Stage<'_> {
     /// Puts the hero at the last lantern, and the enemies back. Sparks and crates stay gone.
+    #[inline(never)]
     fn restart(&mut self) -> Result<(), Error> {
         let world = &mut self.world;
         let mut spawns = world.room.data().objects().iter().filter_map(Critter::new);
@@ -109,6 +111,7 @@ impl Stage<'_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn update(&mut self, display: &mut Display, keys: Keys) -> Result<(), Error> {
         let Self { hero, world, .. } = self;
         let was_alight = hero.hearts > 0;

@@ -2,6 +2,7 @@
 
 use vblank::prelude::*;
 use vblank::room::Metatile;
+use vblank::rt::InEwram;
 use vblank::video::sprite::Placed;
 
 use crate::hero::Hero;
@@ -11,18 +12,25 @@ use crate::specks::{DUST, SPLINTER, Specks, TWINKLE};
 pub struct World<'a> {
     pub room: Room,
     pub camera: Camera,
-    pub specks: Specks,
+    pub specks: InEwram<Specks>,
     pub mixer: &'a mut Mixer,
     /// How many sparks the hero has picked up.
     pub sparks: u16,
 }
 
 impl<'a> World<'a> {
-    pub fn new(room: Room, mixer: &'a mut Mixer, sparks: u16) -> Self {
+    #[inline(never)]
+    pub fn load(
+        display: &mut Display,
+        data: &'static RoomData,
+        mixer: &'a mut Mixer,
+        sparks: u16,
+    ) -> Result<Self, Error> {
+        let room = Room::load(display, data)?;
         let mut camera = Camera::new(room.data().size());
         camera.set_dead_zone(vec2(24, 12));
         camera.set_lag(8);
-        Self { room, camera, specks: Specks::new(), mixer, sparks }
+        Ok(Self { room, camera, specks: vblank::in_ewram!(Specks = Specks::new()), mixer, sparks })
     }
 
     /// `sprite` with its middle on a pixel of the room, behind any text.

@@ -5,7 +5,7 @@ mod bot;
 use std::collections::BTreeSet;
 
 use bot::{Bot, ROUTES, View};
-use vblank_host_tests::{Console, Key, Picture, example, rgb};
+use vblank_host_tests::{Console, Key, Picture, example, is_release, rgb};
 
 /// Long enough for the iris to open or shut.
 const IRIS: u32 = 60;
@@ -23,15 +23,22 @@ fn start(gba: &mut Console, downs: u32) -> String {
 
 /// Lets the bot play `room` until the game logs a line that starts with `until`, and gives that.
 fn play(gba: &mut Console, room: usize, until: &str) -> String {
+    play_timed(gba, room, until, &mut Vec::new())
+}
+
+/// The same, adding the cycles of each frame to `frames`, but for the last: at the end of a room,
+/// that one saves and loads behind a blank screen.
+fn play_timed(gba: &mut Console, room: usize, until: &str, frames: &mut Vec<u32>) -> String {
     let (mut bot, since) = (Bot::new(ROUTES[room]), gba.logs().len());
     for _ in 0..10_000 {
         if gba.logs()[since..].iter().any(|log| log.text.starts_with(until)) {
+            frames.pop();
             gba.hold(Key::NONE);
             return gba.run_until_log(until, 0).text;
         }
         let view = View::read(gba);
         gba.hold(bot.keys(view));
-        gba.step();
+        frames.push(gba.step().busy);
     }
     panic!("no {until:?}: the bot is at {:?} after {:?}", View::read(gba), &gba.logs()[since..]);
 }
@@ -70,11 +77,16 @@ fn assert_the_queen_flashes(gba: &mut Console) {
 fn it_is_played_from_the_title_to_the_ending_without_a_missed_frame() {
     let mut gba = example("game");
     assert_eq!(start(&mut gba, 0), "room 0, 0 sparks");
-    let meadow = sparks(&play(&mut gba, 0, "room 1"));
-    let cliffs = sparks(&play(&mut gba, 1, "room 2"));
-    play(&mut gba, 2, "queen 4");
+    let mut busy = Vec::new();
+    let meadow = sparks(&play_timed(&mut gba, 0, "room 1", &mut busy));
+    let cliffs = sparks(&play_timed(&mut gba, 1, "room 2", &mut busy));
+    play_timed(&mut gba, 2, "queen 4", &mut busy);
     assert_the_queen_flashes(&mut gba);
-    let beacon = sparks(&play(&mut gba, 2, "ending"));
+    let beacon = sparks(&play_timed(&mut gba, 2, "ending", &mut busy));
+    let mean = busy.iter().sum::<u32>().div_ceil(busy.len() as u32);
+    let worst = busy.iter().copied().max().unwrap();
+    println!("{mean} cycles a frame, and {worst} at worst, in {} frames", busy.len());
+    assert!(!is_release() || mean <= 60_000 && worst <= 120_000, "{mean}, and {worst} at worst");
     assert!(0 < meadow && meadow < cliffs && cliffs < beacon);
 
     gba.run(420);
