@@ -32,7 +32,6 @@ mod scene_reset;
 mod sharing;
 mod sound_control;
 mod sprite_art;
-mod sprite_costs;
 mod sprites;
 mod start;
 mod text;

@@ -6,4 +6,5 @@
 #![no_std]
 #![no_main]
 
+mod sprites;
 mod text;

@@ -1,6 +1,7 @@
 //! A small change to a scene of sprites must be a small change of cost.
 //!
-//! Each figure is the cycles of drawing a frame and of the commit's work before VBlank.
+//! Each figure is the cycles of drawing a frame and of the commit's work before VBlank. The bounds
+//! hold with overflow checks too.
 
 use core::hint::black_box;
 
@@ -206,7 +207,7 @@ fn options_cost_alike(mut gba: Gba) {
     }
     let base = bench.cost(turned, SQUARE, 128);
     for (name, sheet, count, most) in
-        [("turned 16x24", TALL, 128, [330, 430]), ("four turned parts", QUARTERED, 32, [170, 240])]
+        [("turned 16x24", TALL, 128, [360, 500]), ("four turned parts", QUARTERED, 32, [190, 270])]
     {
         let cost = bench.cost(turned, sheet, count);
         bench.bound(name, cost, base, most);
@@ -221,7 +222,7 @@ fn cost_grows_with_the_count_and_no_faster(mut gba: Gba) {
         let placed = placed.depth(n.wrapping_mul(7919) as i16).priority(Priority::Near);
         if n == 0 { placed.pinned() } else { placed }
     });
-    for (scenes, most_each) in [(PLAIN, 165), (scattered, 430)] {
+    for (scenes, most_each) in [(PLAIN, 185), (scattered, 480)] {
         for count in [8, 24, 25, 128, 129, 256, 384] {
             let [(draws, commit), _] = bench.cost(scenes, SQUARE, count);
             info!("{count}: {draws} + {commit}");
