@@ -238,9 +238,13 @@ fn settle() {
         dispatcher().waiting.set(None);
         let progress = STATE.progress.get();
         if matches!(progress, Progress::FirstPartDue | Progress::LastPartDue) && !gives_way() {
+            // It covers the taking and the handing on too, when the progress shows nothing as due.
+            let was_working = STATE.is_working.get();
+            STATE.is_working.set(true);
             if advance(progress, Progress::Idle) {
                 work(progress);
             }
+            STATE.is_working.set(was_working);
         } else if !serve_vcount() && !serve_vblank() {
             return;
         }
@@ -296,12 +300,9 @@ fn work(due: Progress) {
     let deadline = if is_first { Deadline::EndOfVBlank } else { Deadline::NextVBlank };
     PATIENCE.cancel();
     if let Some(work) = dispatcher().work(deadline) {
-        let was_working = STATE.is_working.get();
-        STATE.is_working.set(true);
         let outer = dispatcher().enter(0, STATE.long.get() & PERIPHERALS);
         work();
         dispatcher().leave(outer);
-        STATE.is_working.set(was_working);
     }
     if is_first {
         report(Interrupt::VBlank.bit());
