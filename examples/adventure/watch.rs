@@ -5,13 +5,13 @@ use vblank::rt::irq::Atomic;
 
 use crate::stage::Stage;
 
-/// The hero's x and y, its hearts and its acorns.
+/// The hero's x and y, and its acorns.
 #[used]
-static HERO: [Atomic<i32>; 4] = [const { Atomic::new(0) }; 4];
+static HERO: [Atomic<i32>; 3] = [const { Atomic::new(0) }; 3];
 
-/// The nearest foe's x and y, and the same of the nearest find. 0, 0 is none.
+/// The nearest foe's x and y, or 0, 0.
 #[used]
-static NEAREST: [Atomic<i32>; 4] = [const { Atomic::new(0) }; 4];
+static FOE: [Atomic<i32>; 2] = [const { Atomic::new(0) }; 2];
 
 /// Counts the frames in which the player has control.
 #[used]
@@ -22,13 +22,11 @@ pub fn show(stage: &Stage) {
     let distance = |at: &Vec2<i32>| (at.x - hero.x).abs() + (at.y - hero.y).abs();
     let foes = stage.cast.foes.iter().map(|foe| foe.position.floor());
     let foe = foes.min_by_key(distance).unwrap_or_default();
-    let finds = stage.cast.finds.iter().filter(|find| !find.is_guarded);
-    let find = finds.map(|find| find.position).min_by_key(distance).unwrap_or_default();
-    set(&HERO, [hero.x, hero.y, stage.progress.hearts.into(), stage.progress.acorns.into()]);
-    set(&NEAREST, [foe.x, foe.y, find.x, find.y]);
+    set(&HERO, [hero.x, hero.y, stage.progress.acorns.into()]);
+    set(&FOE, [foe.x, foe.y]);
     TURNS.set(TURNS.get() + 1);
 }
 
-fn set(watched: &[Atomic<i32>; 4], values: [i32; 4]) {
+fn set<const N: usize>(watched: &[Atomic<i32>; N], values: [i32; N]) {
     watched.iter().zip(values).for_each(|(watched, value)| watched.set(value));
 }

@@ -1,7 +1,7 @@
 //! The display, and the rhythm of frames.
 
 use super::commit::{self, FRAMES};
-use super::{Blend, Color, Layers, Window, palette};
+use super::{Blend, Color, Layers, Window, palette, sprite};
 use crate::math::vec2;
 use crate::rt::Main;
 
@@ -57,6 +57,7 @@ impl Display {
     pub fn reset(&mut self) {
         self.set_backdrop(Color::BLACK);
         self.fade(Color::BLACK, 0);
+        palette::Look::exclude_fade(self.main);
         palette::end_grade(self.main);
         self.close_window(Window::First);
         self.close_window(Window::Second);
@@ -65,7 +66,7 @@ impl Display {
         self.set_blend(Blend::Off);
         self.set_mosaic(vec2(1, 1), vec2(1, 1));
         self.set_visible(Layers::ALL, true);
-        super::sprite::reset(self.main);
+        sprite::reset(self.main);
     }
 
     /// How many commits there have been.

@@ -37,6 +37,11 @@ impl Look {
         Self::enable(main);
     }
 
+    /// The same as `include_fade` with `false`, and links none of the code that changes colours.
+    pub fn exclude_fade(main: Main) {
+        SETTINGS.get(main).includes_fade.set(false);
+    }
+
     pub(super) fn enable(main: Main) {
         SETTINGS.get(main).change_pair.set(Some(change_pair));
     }

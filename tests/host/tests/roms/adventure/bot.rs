@@ -14,8 +14,8 @@ const SICKLE_REACH: i32 = 22;
 pub struct Bot {
     pub gba: Console,
     charts: BTreeMap<String, Chart>,
-    /// The latest route: from where, to where, and what came of it.
-    route: Option<(Point, Point, Option<(Point, u32)>)>,
+    /// The latest route: from where, to where, and its next cell.
+    route: Option<(Point, Point, Option<Point>)>,
     pub map: String,
     logs_read: usize,
     pub view: View,
@@ -28,7 +28,6 @@ pub struct View {
     pub hero: Point,
     pub acorns: i32,
     pub foe: Option<Point>,
-    pub find: Option<Point>,
     turns: i32,
     pub has_control: bool,
 }
@@ -66,15 +65,13 @@ impl Bot {
             }
         }
         self.logs_read = self.gba.logs().len();
-        let [x, y, _hearts, acorns] = self.gba.read_static::<[i32; 4]>("watch::HERO");
-        let [foe, find] = self
-            .gba
-            .read_static::<[[i32; 2]; 2]>("NEAREST")
-            .map(|[x, y]| Some((x, y)).filter(|_| x != 0));
+        let [x, y, acorns] = self.gba.read_static::<[i32; 3]>("watch::HERO");
+        let [foe_x, foe_y] = self.gba.read_static::<[i32; 2]>("FOE");
+        let foe = (foe_x != 0).then_some((foe_x, foe_y));
         let turns = self.gba.read_static("TURNS");
         self.frames_stuck = if self.view.hero == (x, y) { self.frames_stuck + 1 } else { 0 };
         self.view =
-            View { hero: (x, y), acorns, foe, find, turns, has_control: turns != self.view.turns };
+            View { hero: (x, y), acorns, foe, turns, has_control: turns != self.view.turns };
     }
 
     /// `key` in every other pair of frames.
@@ -95,7 +92,7 @@ impl Bot {
         panic!("the bot is stuck in {}: {:?}", self.map, self.view);
     }
 
-    /// The keys that lead to a cell of the room that holds `map`. It fights and gathers on the way.
+    /// The keys that lead to a cell of the room that holds `map`. It fights on the way.
     pub fn head_for(&mut self, map: &str, cell: Point) -> Key {
         let (x, y) = self.view.hero;
         if let Some(foe) =
@@ -141,7 +138,7 @@ impl Bot {
         if self.route.is_none_or(|route| (route.0, route.1) != (from, goal)) {
             self.route = Some((from, goal, self.chart(&self.map).route(from, goal)));
         }
-        let next = middle(self.route.and_then(|route| route.2).map_or(goal, |it| it.0));
+        let next = middle(self.route.and_then(|route| route.2).unwrap_or(goal));
         let near = |gap: i32| if gap.abs() > 1 { gap } else { 0 };
         let keys = pad((near(next.0 - hero.0), near(next.1 - hero.1)));
         // What stops it is a bush.

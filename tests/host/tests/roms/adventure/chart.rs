@@ -96,17 +96,17 @@ impl Chart {
         }
     }
 
-    /// The next cell on a shortest way to `goal`, and that way's length. `from` may be blocked.
-    pub fn route(&self, from: Point, goal: Point) -> Option<(Point, u32)> {
+    /// The next cell on a shortest way to `goal`. `from` may be blocked.
+    pub fn route(&self, from: Point, goal: Point) -> Option<Point> {
         let mut seen = BTreeSet::from([goal]);
-        let mut frontier = VecDeque::from_iter(self.open.get(&goal).map(|&goal| (goal, 0)));
-        while let Some((cell @ (x, y), steps)) = frontier.pop_front() {
+        let mut frontier = VecDeque::from_iter(self.open.get(&goal).copied());
+        while let Some(cell @ (x, y)) = frontier.pop_front() {
             for next in [cell, (x, y + 1), (x, y - 1), (x + 1, y), (x - 1, y)] {
                 if next == from {
-                    return Some((cell, steps));
+                    return Some(cell);
                 }
                 if self.open.contains(&next) && seen.insert(next) {
-                    frontier.push_back((next, steps + 1));
+                    frontier.push_back(next);
                 }
             }
         }
