@@ -64,13 +64,22 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // SAFETY: `from` paired this function with this value.
         unsafe { (self.display)(&self.value, f) }?;
-        write!(f, " ({}:{})", self.location.file(), self.location.line())
+        write!(f, " ({}:{})", Verbatim(self.location.file()), self.location.line())
     }
 }
 
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
+    }
+}
+
+/// Text for `{}`. A `str` there would link 850 bytes of code for widths and padding.
+pub(crate) struct Verbatim<'a>(pub &'a str);
+
+impl fmt::Display for Verbatim<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0)
     }
 }
 

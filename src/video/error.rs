@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::rt::error::Verbatim;
+
 /// Why tiles, colours, a background, a bitmap or a sprite could not be loaded. Nothing was changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -49,7 +51,8 @@ pub enum VideoError {
 
 impl fmt::Display for VideoError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const FREE_SOME: &str = "drop what is unused, then commit or blank the display to free it";
+        const FREE_SOME: Verbatim<'_> =
+            Verbatim("drop what is unused, then commit or blank the display to free it");
         match *self {
             Self::BackgroundVram(bytes) => write!(
                 f,

@@ -21,7 +21,8 @@ static BLOCKS: MainOnly<RefCell<Allocator<[Block; 160]>>> =
     MainOnly::new(RefCell::new(Allocator::new()));
 
 fn blocks(main: Main) -> RefMut<'static, Allocator> {
-    BLOCKS.get(main).borrow_mut()
+    // The message of `borrow_mut` would link the code that pads text into every ROM.
+    BLOCKS.get(main).try_borrow_mut().unwrap_or_else(|_| panic!("VRAM's list is in use"))
 }
 
 /// Whether there is a free stretch of `len` units anywhere below `high`.

@@ -7,6 +7,7 @@
 
 mod art;
 mod audio;
+mod callers;
 mod cartridge;
 mod checks;
 mod harness;

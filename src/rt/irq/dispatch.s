@@ -150,6 +150,8 @@ __vblank_irq_hblank:
     msr     cpsr_c, #{IRQ_MASKED}
     bx      lr
     .size __vblank_irq, . - __vblank_irq
+    .global __vblank_irq_end        @ a panic knows a handler by its return address
+__vblank_irq_end:
 
 @ Clears the bits r1 and sets the bits r2 of the word at r0, and makes IE and DISPSTAT follow.
     .global __vblank_irq_update

@@ -1,7 +1,9 @@
-//! The panic handlers: `panic-screen` reports the message, `panic-halt` only stops.
+//! The panic handlers: `panic-screen` reports the message and the callers, `panic-halt` only stops.
 
 #![cfg(any(feature = "panic-screen", feature = "panic-halt"))]
 
+#[cfg(feature = "panic-screen")]
+mod callers;
 #[cfg(feature = "panic-screen")]
 mod screen;
 
@@ -51,21 +53,33 @@ fn wait_for_vblank() {
 }
 
 #[cfg(feature = "panic-screen")]
+#[inline(always)]
 fn report(info: &PanicInfo<'_>) {
+    use super::error::Verbatim;
     use super::irq::Atomic;
+
+    /// One copy of the log's code serves both lines.
+    #[inline(never)]
+    fn log(line: core::fmt::Arguments<'_>) {
+        super::log::write(super::log::Level::Error, line);
+    }
 
     static DEPTH: Atomic<u8> = Atomic::new(0);
     DEPTH.set(DEPTH.get() + 1);
     let (file, line) = info.location().map_or(("?", 0), |at| (at.file(), at.line()));
+    let file = Verbatim(file);
     let message = info.message();
     // Formatting the message is the game's code, and may be what panicked.
     let message: &dyn core::fmt::Display = match DEPTH.get() {
         1 | 2 => &message,
-        _ => &"a panic's message panicked",
+        _ => &Verbatim("a panic's message panicked"),
     };
+    let callers = callers::Callers::here();
+    let callers = format_args!("{callers}");
     screen::clear();
-    crate::error!("panic at {file}:{line}: {message}");
-    screen::print(format_args!("PANIC\n{file}:{line}\n\n{message}"));
+    log(format_args!("panic at {file}:{line}: {message}"));
+    log(callers);
+    screen::print(format_args!("PANIC\n{file}:{line}\n\n{message}"), callers);
     wait_for_vblank();
     screen::show();
 }

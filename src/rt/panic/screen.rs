@@ -14,6 +14,8 @@ const GLYPH_WIDTH: usize = 5;
 const GLYPH_HEIGHT: usize = 8;
 const COLUMNS: usize = (240 - 2 * MARGIN) / (GLYPH_WIDTH + 1);
 const ROWS: usize = 15;
+/// However long the message, the rows after these are left for the callers.
+const MESSAGE_ROWS: usize = 12;
 
 /// One byte for each column of each printable ASCII character, top pixel in bit 0.
 static FONT: [[u8; GLYPH_WIDTH]; 96] = {
@@ -59,9 +61,12 @@ pub(super) fn clear() {
     }
 }
 
-pub(super) fn print(text: fmt::Arguments<'_>) {
+pub(super) fn print(message: fmt::Arguments<'_>, callers: fmt::Arguments<'_>) {
+    let mut cursor = Cursor { column: 0, row: 0, rows: MESSAGE_ROWS };
     // The only error is a full page, and the log has the rest.
-    let _ = fmt::write(&mut Cursor { column: 0, row: 0 }, text);
+    let _ = fmt::write(&mut cursor, message);
+    cursor = Cursor { column: 0, row: (cursor.row + 2).min(MESSAGE_ROWS), rows: ROWS };
+    let _ = fmt::write(&mut cursor, callers);
 }
 
 pub(super) fn show() {
@@ -71,9 +76,17 @@ pub(super) fn show() {
 struct Cursor {
     column: usize,
     row: usize,
+    /// The first row that is not to be written.
+    rows: usize,
 }
 
 impl Cursor {
+    /// Whether a space and the first word of `text` fit in this row.
+    fn has_room_for_first_word(&self, text: &[u8]) -> bool {
+        self.column + text.iter().take_while(|it| it.is_ascii_graphic()).count() < COLUMNS
+    }
+
+    #[inline(never)]
     fn put(&mut self, character: u8) {
         let glyph = FONT.get(usize::from(character.wrapping_sub(b' '))).unwrap_or(&FONT[95]);
         let corner = (3 + self.row * 10) * 240 + MARGIN + self.column * (GLYPH_WIDTH + 1);
@@ -94,19 +107,19 @@ impl Cursor {
 impl Write for Cursor {
     #[inline(never)]
     fn write_str(&mut self, text: &str) -> fmt::Result {
-        let text = text.as_bytes();
-        for (at, &byte) in text.iter().enumerate() {
-            let word = text[at..].iter().skip(1).take_while(|next| next.is_ascii_graphic());
-            let wraps = byte == b' ' && self.column + 1 + word.count().min(COLUMNS) > COLUMNS;
-            if byte == b'\n' || wraps || self.column == COLUMNS {
+        let mut rest = text.as_bytes();
+        while let [byte, after @ ..] = rest {
+            rest = after;
+            let breaks = *byte == b'\n' || *byte == b' ' && !self.has_room_for_first_word(rest);
+            if breaks || self.column == COLUMNS {
                 (self.column, self.row) = (0, self.row + 1);
             }
-            if self.row >= ROWS {
+            if self.row >= self.rows {
                 return Err(fmt::Error);
             }
-            let continues_a_character = byte.leading_ones() == 1;
-            if byte != b'\n' && !wraps && !continues_a_character {
-                self.put(byte);
+            let continues_a_character = byte & 0xC0 == 0x80;
+            if !breaks && !continues_a_character {
+                self.put(*byte);
             }
         }
         Ok(())

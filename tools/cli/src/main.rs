@@ -22,6 +22,7 @@ mod shot;
 mod size;
 mod test;
 mod toolchain;
+mod trace;
 mod tune;
 
 use std::process::ExitCode;
@@ -42,6 +43,7 @@ enum Command {
     Shot(shot::Args),
     Profile(profile::Args),
     Tune(tune::Args),
+    Trace(trace::Args),
 }
 
 fn main() -> ExitCode {
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Shot(args) => shot::run(args),
         Command::Profile(args) => profile::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Trace(args) => trace::run(args),
     };
     result.unwrap_or_else(|error| {
         eprintln!("error: {error:#}");

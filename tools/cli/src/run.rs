@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::{build, emulator, files, header, record, test};
+use crate::{build, files, header, record, test, trace};
 
 /// Plays an ELF or a ROM in mGBA, or runs an ELF's tests. This is cargo's runner.
 ///
@@ -27,7 +27,7 @@ pub fn run(Args { command: mut arguments }: Args) -> Result<ExitCode> {
     let recording = record::take_option(&mut arguments)?;
     let play = |rom: &Path| match &recording {
         Some(output) => record::play(&file, rom, &arguments, output),
-        None => emulator::play(rom, &arguments),
+        None => trace::play(&file, rom, &arguments),
     };
     if !vblank_rom::is_elf(&contents) && vblank_rom::elf_beside(&file).is_some() {
         return play(&file);

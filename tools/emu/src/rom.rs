@@ -129,6 +129,19 @@ impl Rom {
         }
     }
 
+    /// For the `vblank` tool: the calls at the addresses that a panic gave, or `None` without
+    /// symbols.
+    #[doc(hidden)]
+    pub fn callers(&self, addresses: &[u32]) -> Option<Vec<crate::Location>> {
+        (!self.program.functions.is_empty()).then(|| self.symbols.blame(addresses))
+    }
+
+    /// For the `vblank` tool: whether `address` lies in a function, or in the BIOS.
+    #[doc(hidden)]
+    pub fn has_code_at(&self, address: u32) -> bool {
+        address < 0x4000 || self.program.function_at(address).is_some()
+    }
+
     pub(crate) fn bytes_at(&self, address: u32, length: u32) -> Option<&[u8]> {
         self.image.get(self.program.offset_in_image(address)?..)?.get(..length as usize)
     }

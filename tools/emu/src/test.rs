@@ -151,6 +151,7 @@ fn with_whole_message(mut panic: Fault, console: &mut Console) -> Result<Fault, 
             break;
         }
     }
-    panic.message = console.logs()[first..].iter().map(|log| log.text.as_str()).collect();
+    let lines = console.logs()[first..].iter().map(|log| log.text.as_str());
+    panic.message = lines.take_while(|line| !line.starts_with("callers:")).collect();
     Ok(panic)
 }

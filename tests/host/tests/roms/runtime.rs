@@ -80,6 +80,21 @@ fn finish_panic(gba: &mut Console) -> (String, String) {
     (place.into(), message.into())
 }
 
+/// The rows of the screen that show the callers that were logged.
+fn caller_rows(gba: &Console) -> Vec<String> {
+    let line = &gba.logs().last().unwrap().text;
+    let words: Vec<_> = line.split(' ').collect();
+    assert!(words[0] == "callers:" && words.len() > 1, "{line}");
+    words.chunks(4).map(|row| row.join(" ")).collect()
+}
+
+#[track_caller]
+fn assert_panic_screen(gba: &mut Console, lines: &[&str]) {
+    let callers = caller_rows(gba);
+    let rows = lines.iter().copied().chain(callers.iter().map(String::as_str));
+    gba.picture().assert_matches(&panic_screen(&rows.take(15).collect::<Vec<_>>()));
+}
+
 /// The swing of the left and right samples since the last call.
 fn loudness(gba: &mut Console) -> [i32; 2] {
     let sound = gba.take_audio();
@@ -102,7 +117,7 @@ fn a_panic_stops_sound_and_dma_and_shows_its_message_and_place() {
     assert_eq!(place, format!("tests/scenarios/runtime.rs:{line}"));
     let wrapped = ["The quick brown fox jumps over 12 lazy", "dogs, and then wraps: é (a[0] != b)"];
     assert_eq!(message, wrapped.join(" "));
-    gba.picture().assert_matches(&panic_screen(&["PANIC", &place, "", wrapped[0], wrapped[1]]));
+    assert_panic_screen(&mut gba, &["PANIC", &place, "", wrapped[0], wrapped[1], ""]);
 
     gba.take_audio();
     assert!(gba.run(5).iter().all(|frame| frame.dma == 0 && frame.busy == 0));
@@ -116,11 +131,12 @@ fn a_panic_stops_sound_and_dma_and_shows_its_message_and_place() {
 fn a_long_panic_fills_the_screen_and_is_whole_in_the_log() {
     let mut gba = scenario("runtime::panic_with_a_long_message");
     let (place, _) = finish_panic(&mut gba);
-    let logged: String = gba.logs().iter().map(|log| log.text.as_str()).collect();
+    let (_callers, message) = gba.logs().split_last().unwrap();
+    let logged: String = message.iter().map(|log| log.text.as_str()).collect();
     assert_eq!(logged, format!("panic at {place}: {}end", "#".repeat(2000)));
     let full = "#".repeat(38);
-    let lines = [&["PANIC", &place, ""], &[full.as_str(); 12][..]].concat();
-    gba.picture().assert_matches(&panic_screen(&lines));
+    let lines = [&["PANIC", &place, ""], &[full.as_str(); 9][..]].concat();
+    assert_panic_screen(&mut gba, &lines);
 }
 
 #[test]
@@ -132,6 +148,6 @@ fn a_panic_while_reporting_one_is_still_reported() {
         let mut gba = scenario(name);
         let (place, message) = finish_panic(&mut gba);
         assert_eq!(message, expected);
-        gba.picture().assert_matches(&panic_screen(&["PANIC", &place, "", expected]));
+        assert_panic_screen(&mut gba, &["PANIC", &place, "", expected, ""]);
     }
 }

@@ -14,3 +14,4 @@ mod replay;
 mod setup;
 mod size;
 mod support;
+mod trace;
