@@ -6,7 +6,6 @@
 mod audio;
 mod bitmaps;
 mod colors;
-mod drawing_costs;
 mod ecosystem;
 mod extremes;
 mod handles;
@@ -24,7 +23,6 @@ mod painting;
 mod peripherals;
 mod priorities;
 mod raster_owners;
-mod room_costs;
 mod room_edges;
 mod room_shapes;
 mod rooms;

@@ -1,12 +1,9 @@
 //! An imported room with shapes, where the quick routines take turns with the general ones, and
 //! cells that are kept.
 
-use core::hint::black_box;
-
-use vblank::hw::timer::Stopwatch;
 use vblank::math::Rng;
 use vblank::prelude::*;
-use vblank::room::{CellError, Collision, KeptCells, Metatile, Movement, Obstacle};
+use vblank::room::{CellError, Collision, KeptCells, Metatile, Movement};
 
 use crate::made_rooms::{SCENERY, SOLID, room};
 
@@ -56,31 +53,6 @@ fn a_falling_box_lands_on_the_highest_pixel_under_it(mut gba: Gba) -> Result<(),
         let highest = (x..x + width).map(|x| top(&room, x, 126)).min().unwrap();
         assert_eq!(body.bottom(), highest.into(), "{width} wide at {x}");
     }
-    Ok(())
-}
-
-#[vblank::test]
-fn a_character_costs_little_except_on_a_slope(mut gba: Gba) -> Result<(), Error> {
-    let room = Room::load(&mut gba.display, &DOWNS)?;
-    let mut cost = |x, y, movement: Movement| {
-        let body = black_box(Rect::<Fixed>::from(Rect::new(x, y, 10, 14)));
-        let watch = Stopwatch::start(&mut gba.timer2, &mut gba.timer3);
-        assert!(room.move_with(body, vec2(fixed!(1.5), fixed!(0.25)), movement).floor);
-        watch.cycles()
-    };
-    let far = [Obstacle::solid(Rect::new(500, 0, 8, 8)); 16];
-    let near = [Obstacle::solid(Rect::new(30, 150, 16, 12))];
-    let costs = [
-        cost(30, 162, Movement::SIDE_VIEW),
-        cost(30, 162, Movement::SIDE_VIEW.among(&far)),
-        cost(30, 162, Movement::SIDE_VIEW.among(&near)),
-        cost(110, 142, Movement::SIDE_VIEW),
-    ];
-    // With room for the dev profile's overflow checks.
-    assert!(
-        costs.iter().zip([1050, 1550, 5500, 10_000]).all(|(&cost, most)| cost < most),
-        "{costs:?}"
-    );
     Ok(())
 }
 

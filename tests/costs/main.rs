@@ -6,5 +6,10 @@
 #![no_std]
 #![no_main]
 
+mod drawing;
+#[allow(dead_code, reason = "the tests of the console use the rest")]
+#[path = "../console/made_rooms.rs"]
+mod made_rooms;
+mod rooms;
 mod sprites;
 mod text;

@@ -3,7 +3,7 @@ use vblank::prelude::*;
 #[vblank::entry]
 fn two_consoles(first: Gba, second: Gba) {} //~ take `gba: Gba`, or nothing
 
-#[vblank::entry(fast)] //~ takes no options
+#[vblank::entry(fast)] //~ the one option is `stack
 fn with_an_option() {}
 
 #[vblank::test(frame = 3)] //~ the options are `frames = N`

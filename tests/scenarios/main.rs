@@ -19,7 +19,6 @@ mod scenes;
 mod seams;
 mod sprite_art;
 mod sprites;
-mod stack;
 mod styles;
 mod text;
 mod worlds;

@@ -5,14 +5,17 @@
 //! placed part by part in IWRAM, by `parts.s` or, under a matrix, by [`turned`](super::turned).
 
 use core::hint::{black_box, cold_path};
-use core::mem::{MaybeUninit, offset_of};
+use core::mem::MaybeUninit;
+#[cfg(target_os = "none")]
+use core::mem::offset_of;
 
 use super::arrange::{self, steps};
 use super::entry::{self, AFFINE, DOUBLE_SIZE, EXPENDABLE, Entry, FLIP_X, FLIP_Y, TAGS};
 use super::list::{List, Uses};
 use super::matrices::{Terms, Turn};
-use super::sheet::Pose;
-use super::{DrawError, Part, Picture, Placed, Sprite};
+use super::{DrawError, Picture, Placed, Sprite};
+#[cfg(target_os = "none")]
+use super::{Part, sheet::Pose};
 use crate::far::far;
 use crate::math::{Vec2, vec2};
 use crate::video::{Display, HEIGHT, WIDTH};

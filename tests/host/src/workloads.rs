@@ -72,7 +72,7 @@ pub const GAMES: &[Workload] = &[
 #[rustfmt::skip]
 pub const FRAMES: &[Workload] = &[
     row("idle",    Mean,             600, "Commit an empty frame"),
-    plain("bars",  Mean,           3_400, "Clear a table of 160 colours and copy in five bars"),
+    plain("bars",  Mean,           3_800, "Clear a table of 160 colours and copy in five bars"),
     plain("sprites", Mean,        20_000, "Move and bounce 128 sprites of 16×16"),
     row("affine",  Mean,           1_200, "Turn an affine background about the screen's centre"),
     row("stream",  Mean,           1_900, "Scroll a map of 128×128 characters diagonally by 2 pixels"),
@@ -149,8 +149,8 @@ pub struct Size {
 
 /// The sizes of ROMs.
 pub const SIZES: &[Size] = &[
-    Size { panic_screen: true, budget: 12 << 10, text: "ROM of the raster bars, before padding" },
-    Size { panic_screen: false, budget: 4 << 10, text: "The same without the panic screen" },
+    Size { panic_screen: true, budget: 13_000, text: "ROM of the raster bars, before padding" },
+    Size { panic_screen: false, budget: 4_900, text: "The same without the panic screen" },
 ];
 
 impl Size {

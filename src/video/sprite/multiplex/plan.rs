@@ -7,14 +7,15 @@
 use core::cell::Cell;
 use core::mem::{MaybeUninit, offset_of};
 
-use super::super::entry::{self, DEPTH, EXPENDABLE, Entry, PINNED, PRIORITY, TAG_SHIFT};
+use super::super::entry::{DEPTH, EXPENDABLE, Entry, PINNED, PRIORITY, TAG_SHIFT};
 use super::super::list::{LONGEST, List, SPRITES, Uses};
 use super::super::{overflow, sort};
 use super::page::{BAND_LINES, BANDS, HBlanks, Page, TOP_BAND};
 use super::{LIMIT, weed};
 use crate::rt::MainOnly;
 use crate::video::raster::LINES;
-use crate::video::{HEIGHT, WIDTH};
+#[cfg(target_os = "none")]
+use crate::video::{HEIGHT, WIDTH, sprite::entry};
 
 /// Sprites are clipped by whole bands, so they reach less than this past the screen.
 pub(super) const MARGIN: usize = BAND_LINES;

@@ -1,10 +1,13 @@
 //! Writes the page that is on show to OAM: its top in VBlank, and the rest from a line event.
 
+#[cfg(target_os = "none")]
 use core::mem::offset_of;
 
 use super::super::entry::{DEPTH_SHIFT, Entry, HIDDEN};
 use super::super::list::{SPRITES, list};
-use super::page::{Burst, GROUP, MOST_GROUPS, Page};
+#[cfg(target_os = "none")]
+use super::page::Burst;
+use super::page::{GROUP, MOST_GROUPS, Page};
 use crate::hw::mmio::{self, OBJ_ATTR0};
 use crate::rt::irq::{Atomic, LINES_PER_FRAME, LineEvent, Turn, VBLANK_LINE};
 use crate::rt::{Main, State};
@@ -38,6 +41,7 @@ static EVENT: LineEvent = LineEvent::new(Turn::HBlank, write_next_burst);
 /// The address of the burst that comes next.
 static NEXT: Atomic<usize> = Atomic::new(0);
 /// A burst's records. From EWRAM, under half as many would fit an HBlank.
+#[cfg_attr(not(target_os = "none"), allow(dead_code))]
 static STAGED: State<[Entry; MOST_GROUPS * GROUP]> = State::new([Entry::ZERO; _]);
 
 #[crate::ewram(zeroed)]

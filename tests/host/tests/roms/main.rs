@@ -15,6 +15,7 @@ mod game;
 mod layers;
 mod link;
 mod manual;
+mod manual_link;
 mod mednafen;
 mod multiboot;
 mod pages;

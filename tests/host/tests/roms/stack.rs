@@ -2,13 +2,17 @@
 
 use std::fs;
 
-use vblank_host_tests::{Check, Key, Rom, elf, example_elf, rgb, scenario};
+use vblank_host_tests::{Check, Console, Key, Rom, elf, example_elf, rgb, test_elf};
 use vblank_rom::program::Program;
+
+fn scenario(name: &str) -> Console {
+    Rom::open(test_elf("stack")).unwrap().test(name).unwrap().boot().unwrap()
+}
 
 #[test]
 fn large_locals_and_deep_recursion_harm_nothing() {
     for name in ["large_locals", "recursion_across_the_seam", "recursion_that_asks_for_room"] {
-        let mut gba = scenario(&format!("stack::{name}"));
+        let mut gba = scenario(name);
         let peak = gba.run(30).peak_stack();
         gba.run_until_log("test returned", 30);
         assert!(peak > 32 << 10, "{name} took only {peak} bytes");
@@ -23,7 +27,7 @@ fn a_stack_that_must_end_ends_in_the_panic_screen() {
         ("a_local_larger_than_ram", "stack overflow"),
         ("a_copy_across_the_seam", "the stack outgrew IWRAM"),
     ] {
-        let mut gba = scenario(&format!("stack::{name}"));
+        let mut gba = scenario(name);
         Check::ALL.iter().for_each(|&check| gba.allow(check));
         let line = gba.run_until_log("panic at ", 30).text;
         assert!(line.contains(message), "{name}: {line}");
@@ -34,7 +38,7 @@ fn a_stack_that_must_end_ends_in_the_panic_screen() {
 
 #[test]
 fn keys_held_through_a_soft_reset_are_no_presses() {
-    let mut gba = scenario("stack::soft_reset");
+    let mut gba = scenario("soft_reset");
     gba.hold(Key::A);
     gba.run(5);
     gba.hold(Key::A | Key::SELECT);

@@ -4,7 +4,7 @@ use core::hint::black_box;
 
 use vblank::hw::timer::Stopwatch;
 use vblank::prelude::*;
-use vblank::room::Metatile;
+use vblank::room::{Metatile, Movement, Obstacle};
 
 use crate::made_rooms::*;
 
@@ -143,5 +143,31 @@ fn nothing_slows_down_as_cells_change(mut gba: Gba) -> Result<(), Error> {
         // With room for the dev profile's overflow checks.
         assert!(many[3] < 4000, "{} cycles a cell", many[3]);
     }
+    Ok(())
+}
+
+#[vblank::test]
+fn a_character_costs_little_except_on_a_slope(mut gba: Gba) -> Result<(), Error> {
+    static DOWNS: RoomData = include_room!("examples/assets/slopes/downs.tmx", shapes);
+    let room = Room::load(&mut gba.display, &DOWNS)?;
+    let mut cost = |x, y, movement: Movement| {
+        let body = black_box(Rect::<Fixed>::from(Rect::new(x, y, 10, 14)));
+        let watch = Stopwatch::start(&mut gba.timer2, &mut gba.timer3);
+        assert!(room.move_with(body, vec2(fixed!(1.5), fixed!(0.25)), movement).floor);
+        watch.cycles()
+    };
+    let far = [Obstacle::solid(Rect::new(500, 0, 8, 8)); 16];
+    let near = [Obstacle::solid(Rect::new(30, 150, 16, 12))];
+    let costs = [
+        cost(30, 162, Movement::SIDE_VIEW),
+        cost(30, 162, Movement::SIDE_VIEW.among(&far)),
+        cost(30, 162, Movement::SIDE_VIEW.among(&near)),
+        cost(110, 142, Movement::SIDE_VIEW),
+    ];
+    // With room for the dev profile's overflow checks.
+    assert!(
+        costs.iter().zip([1050, 1550, 5500, 10_000]).all(|(&cost, most)| cost < most),
+        "{costs:?}"
+    );
     Ok(())
 }

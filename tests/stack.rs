@@ -1,4 +1,8 @@
-//! Stacks that outgrow IWRAM, and a soft reset.
+//! Stacks that outgrow IWRAM, and a soft reset, for `tests/host` to boot by name. They have a ROM
+//! of their own, in which most of EWRAM is free.
+
+#![no_std]
+#![no_main]
 
 use core::hint::black_box;
 
