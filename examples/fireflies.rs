@@ -179,7 +179,7 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     let mut light = Tween::new(Grade::NONE, Grade::NONE, 0);
     let mut curtain = Tween::new(32, 0, 30).ease(Ease::QUAD_OUT).values();
     let mut wind = Angle::ZERO;
-    display.fade_raster_colors(true);
+    display.set_raster_fading(true);
     loop {
         let keys = gba.keys.poll();
         keeper.update(keys.direction().x, keys.pressed(Key::A));

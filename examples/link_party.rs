@@ -136,9 +136,9 @@ fn main(mut gba: Gba) -> Result<(), Error> {
     let mut simulation: Option<Simulation> = None;
     let mut gathered_for = 0;
     loop {
-        gathered_for = if lockstep.can_begin() { gathered_for + 1 } else { 0 };
+        gathered_for = if lockstep.can_begin_game() { gathered_for + 1 } else { 0 };
         if gathered_for == GATHERING {
-            lockstep.begin(display.frame())?;
+            lockstep.begin_game(display.frame())?;
         }
 
         let sum = simulation.as_ref().map_or(0, |simulation| simulation.sum);

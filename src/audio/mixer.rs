@@ -196,7 +196,7 @@ impl Mixer {
     ///
     /// It counts samples at the sound's [`hertz`](Sound::hertz), and goes back with its loop.
     #[must_use]
-    pub fn position(&self, playing: Playing) -> Option<usize> {
+    pub fn sample_position(&self, playing: Playing) -> Option<usize> {
         let mut position = None;
         self.with_paused(|channels, paused| {
             channels.each(Which::One(playing), |index, channel, voice| {

@@ -77,7 +77,7 @@ impl Track {
 pub struct Step {
     /// How many steps came before it.
     pub number: u32,
-    /// What player 0 gave to [`Lockstep::begin`].
+    /// What player 0 gave to [`Lockstep::begin_game`].
     pub seed: u32,
     /// Who is playing.
     pub players: Players,
@@ -89,7 +89,7 @@ pub struct Step {
 
 /// A game that every console on the cable simulates in full, from everyone's keys.
 ///
-/// The consoles gather until player 0 calls [`begin`](Self::begin). From then on,
+/// The consoles gather until player 0 calls [`begin_game`](Self::begin_game). From then on,
 /// [`advance`](Self::advance) gives each of them the same [`Step`]s. A press shows three steps later.
 ///
 /// ```no_run
@@ -101,8 +101,8 @@ pub struct Step {
 /// let mut rope = 0_i32;
 /// loop {
 ///     let keys = gba.keys.poll();
-///     if keys.pressed(Key::START) && lockstep.can_begin() {
-///         lockstep.begin(gba.display.frame())?;
+///     if keys.pressed(Key::START) && lockstep.can_begin_game() {
+///         lockstep.begin_game(gba.display.frame())?;
 ///     }
 ///     if let Some(step) = lockstep.advance(keys.down(), rope as u32)? {
 ///         rope += i32::from(step.keys[0].pressed(Key::A)) - i32::from(step.keys[1].pressed(Key::A));
@@ -142,7 +142,7 @@ impl Lockstep {
 
     /// Whether this is player 0, others are there, and the game has not begun.
     #[must_use]
-    pub fn can_begin(&self) -> bool {
+    pub fn can_begin_game(&self) -> bool {
         self.session.game.is_none() && self.link.own_player() == Some(0)
     }
 
@@ -152,8 +152,8 @@ impl Lockstep {
     ///
     /// # Errors
     ///
-    /// Unless it [can begin](Self::can_begin).
-    pub fn begin(&mut self, seed: u32) -> Result<(), LinkError> {
+    /// Unless it [can begin](Self::can_begin_game).
+    pub fn begin_game(&mut self, seed: u32) -> Result<(), LinkError> {
         self.session.begin(&mut self.link.end, seed)
     }
 

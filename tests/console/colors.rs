@@ -191,7 +191,7 @@ fn raster_colours_are_graded_once_and_faded_on_request(mut gba: Gba) -> Result<(
     {
         display.set_grade(grade);
         display.fade(Color::WHITE, level);
-        display.fade_raster_colors(fades);
+        display.set_raster_fading(fades);
         // An edit sees the game's own colours, and a line that it leaves alone keeps its own.
         match step % 3 {
             1 => sky.edit(|lines| assert_eq!(lines[..], colors[..160])),

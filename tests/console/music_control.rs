@@ -81,7 +81,7 @@ fn sounds_go_on_through_a_long_seek_which_bookmarks_make_short(mut gba: Gba) {
         wait(1);
         let clock = mixer.play(RECORDING_AS_SOUND).unwrap();
         mixer.seek_music(15_000);
-        mixer.position(clock).unwrap() / 304
+        mixer.sample_position(clock).unwrap() / 304
     });
     assert!((4..20).contains(&plain) && seekable <= 2, "{plain} and {seekable} frames");
 }

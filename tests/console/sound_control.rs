@@ -14,7 +14,7 @@ fn a_paused_sound_keeps_its_position_while_a_later_one_plays(mut gba: Gba) {
     mixer.pause_sounds();
     let menu = mixer.play(BEEP).unwrap();
     assert_eq!(frames_while(|| mixer.is_playing(menu)), 10);
-    assert_eq!([beep, menu].map(|sound| mixer.position(sound)), [Some(3 * 304), None]);
+    assert_eq!([beep, menu].map(|sound| mixer.sample_position(sound)), [Some(3 * 304), None]);
     assert_eq!(mixer.level(beep), Fixed::ZERO);
     mixer.resume_sounds();
     wait(2);

@@ -318,7 +318,7 @@ impl Display {
     /// the fade.
     ///
     /// Colours that a raster effect writes stay as they are, unless
-    /// [`fade_raster_colors`](Self::fade_raster_colors) is on.
+    /// [`set_raster_fading`](Self::set_raster_fading) is on.
     pub fn fade(&mut self, color: Color, level: u8) {
         shadow::set_fade(self.main, Fade::new(color, level));
     }

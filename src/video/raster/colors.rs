@@ -44,7 +44,7 @@ static SLOTS_USED: MainOnly<Cell<usize>> = MainOnly::new(Cell::new(0));
 impl Display {
     /// Has [`fade`](Self::fade) also cover the colours that raster effects write, or not. At first
     /// it does not.
-    pub fn fade_raster_colors(&mut self, on: bool) {
+    pub fn set_raster_fading(&mut self, on: bool) {
         Look::include_fade(self.main, on);
         follow_looks();
     }

@@ -52,7 +52,7 @@ impl Party {
     }
 
     pub fn players(&self) -> usize {
-        if let Self::Linked(_, cable) = self { cable.players() } else { 1 }
+        if let Self::Linked(_, cable) = self { cable.player_count() } else { 1 }
     }
 
     pub fn console(&mut self, player: usize) -> &mut Console {

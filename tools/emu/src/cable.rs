@@ -129,7 +129,7 @@ impl Cable {
     }
 
     /// How many consoles there are, plugged in or not.
-    pub fn players(&self) -> usize {
+    pub fn player_count(&self) -> usize {
         self.ends.len()
     }
 

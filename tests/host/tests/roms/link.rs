@@ -15,9 +15,9 @@ fn log(console: &Console, start: &str) -> Vec<String> {
 /// checks that they come whole, once and in order.
 #[track_caller]
 fn assert_all_arrive(cable: &mut Cable, but_for: u32) {
-    for sender in 0..cable.players() {
+    for sender in 0..cable.player_count() {
         let sent: u32 = cable[sender].read_static("bench_link::SENT");
-        for receiver in (0..cable.players()).filter(|&receiver| receiver != sender) {
+        for receiver in (0..cable.player_count()).filter(|&receiver| receiver != sender) {
             let received = cable[receiver].read_static::<[u32; 4]>("RECEIVED")[sender];
             assert!(received + but_for >= sent, "{receiver} has {received} of {sender}'s {sent}");
         }
