@@ -40,6 +40,19 @@ pub fn play(
     }
 }
 
+/// What a retrigger adds to `volume`, by the digit `change`. Every family has the same table.
+fn retrigger_slide(change: u8, volume: i32) -> i32 {
+    match change {
+        0x1..=0x5 => -(1 << (change - 1)),
+        0x6 => -volume / 3,
+        0x7 => -volume / 2,
+        0x9..=0xD => 1 << (change - 9),
+        0xE => volume / 2,
+        0xF => volume,
+        _ => 0,
+    }
+}
+
 /// A family's channels.
 trait Band {
     fn rules(&self) -> Rules;

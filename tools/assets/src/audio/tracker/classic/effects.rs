@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::channel::Channel;
 use crate::audio::module::{Cell, Note};
-use crate::audio::tracker::Globals;
+use crate::audio::tracker::{Globals, retrigger_slide};
 
 /// What an effect that is ignored would have done.
 pub fn unsupported(cell: &Cell, is_xm: bool) -> Option<&'static str> {
@@ -232,15 +232,7 @@ impl Channel<'_> {
         self.memory.retrigger_ticks += 1;
         if self.memory.retrigger_ticks >= self.memory.recall('r', parameter & 15) {
             self.memory.retrigger_ticks = 0;
-            self.slide_volume(match change {
-                0x1..=0x5 => -(1 << (change - 1)),
-                0x6 => -self.volume / 3,
-                0x7 => -self.volume / 2,
-                0x9..=0xD => 1 << (change - 9),
-                0xE => self.volume / 2,
-                0xF => self.volume,
-                _ => 0,
-            });
+            self.slide_volume(retrigger_slide(change, self.volume));
             self.restart();
         }
     }

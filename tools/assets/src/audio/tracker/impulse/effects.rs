@@ -7,7 +7,7 @@ use super::pool::Pool;
 use super::voice::wave;
 use crate::audio::module::impulse::Action;
 use crate::audio::module::{Cell, Note};
-use crate::audio::tracker::Globals;
+use crate::audio::tracker::{Globals, retrigger_slide};
 
 /// The speeds of the volume column's tone portamento.
 const GLIDE_SPEEDS: [u8; 10] = [0, 1, 4, 8, 16, 32, 64, 96, 128, 255];
@@ -391,15 +391,7 @@ impl<'a> Channel<'a> {
             self.memory.retrigger_left -= 1;
         } else {
             self.memory.retrigger_left = every;
-            self.slide_volume(match change {
-                0x1..=0x5 => -(1 << (change - 1)),
-                0x6 => -self.volume / 3,
-                0x7 => -self.volume / 2,
-                0x9..=0xD => 1 << (change - 9),
-                0xE => self.volume / 2,
-                0xF => self.volume,
-                _ => 0,
-            });
+            self.slide_volume(retrigger_slide(change, self.volume));
             self.restart(pool);
         }
     }
