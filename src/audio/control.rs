@@ -199,6 +199,15 @@ impl Mixer {
     }
 
     /// Fades the song out over `frames`, and then ends it.
+    ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// fn game_over(mixer: &mut Mixer) {
+    ///     // An octave down, and gone in two seconds.
+    ///     mixer.set_music_pitch(fixed!(0.5));
+    ///     mixer.fade_out_music(120);
+    /// }
+    /// ```
     pub fn fade_out_music(&mut self, frames: u16) {
         self.with_song(|song, engine| song.fade_out(frames, AfterFade::Stop, engine));
     }

@@ -134,6 +134,13 @@ impl Mixer {
     }
 
     /// Holds one sound where it is. It keeps its channel, as a sound that plays does.
+    ///
+    /// ```no_run
+    /// # use vblank::audio::{Mixer, Playing};
+    /// fn follow_the_drill(mixer: &mut Mixer, whine: Playing, is_drilling: bool) {
+    ///     if is_drilling { mixer.resume(whine) } else { mixer.pause(whine) }
+    /// }
+    /// ```
     pub fn pause(&mut self, playing: Playing) {
         self.with_paused(|channels, paused| channels.pause(Which::One(playing), paused));
     }
@@ -177,6 +184,14 @@ impl Mixer {
 
     /// Multiplies the volume of every sound, now and from now on, as a game's options would. It goes
     /// from 0 to 1, where it starts, and leaves the music as it is.
+    ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// fn apply_options(mixer: &mut Mixer, music: Fixed, sounds: Fixed) {
+    ///     mixer.fade_music(music, 0);
+    ///     mixer.set_sounds_volume(sounds);
+    /// }
+    /// ```
     pub fn set_sounds_volume(&mut self, volume: Fixed) {
         lock(self, |engine| {
             engine.sounds_volume = unit(volume);
@@ -195,6 +210,13 @@ impl Mixer {
     /// How far the sound has come, or `None` if it is no longer [playing](Self::is_playing).
     ///
     /// It counts samples at the sound's [`hertz`](Sound::hertz), and goes back with its loop.
+    ///
+    /// ```no_run
+    /// # use vblank::audio::{Mixer, Playing, Sound};
+    /// fn is_half_spoken(mixer: &Mixer, line: Sound, playing: Playing) -> bool {
+    ///     mixer.sample_position(playing).is_none_or(|at| at >= line.sample_count() / 2)
+    /// }
+    /// ```
     #[must_use]
     pub fn sample_position(&self, playing: Playing) -> Option<usize> {
         let mut position = None;

@@ -11,7 +11,7 @@ use core::fmt;
 /// let planted = DateTime::new([2024, 2, 28], [18, 0, 0]).unwrap();
 /// let now = DateTime::new([2024, 3, 1], [6, 0, 0]).unwrap();
 /// assert_eq!((now.timestamp() - planted.timestamp()) / 3600, 36);
-/// assert_eq!(now.weekday(), Weekday::Friday);
+/// assert_eq!((now.year(), now.month(), now.weekday()), (2024, 3, Weekday::Friday));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct DateTime {

@@ -16,6 +16,7 @@ pub(super) const ONE: i32 = 1 << 16;
 /// ```
 /// use vblank::math::{Ease, fixed};
 ///
+/// assert_eq!(Ease::LINEAR.at(fixed!(0.5)), fixed!(0.5));
 /// assert_eq!(Ease::QUAD_IN.at(fixed!(0.5)), fixed!(0.25));
 /// assert!(Ease::BACK_OUT.at(fixed!(0.6)) > fixed!(1));
 /// ```

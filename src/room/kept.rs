@@ -127,6 +127,17 @@ impl<const N: usize> KeptCells<N> {
 
     /// Keeps every changed cell of `room`, in place of those that were kept under `number`.
     ///
+    /// ```no_run
+    /// # use vblank::room::{CellError, KeptCells, Room};
+    /// fn leave_mine(kept: &mut KeptCells<500>, mine: &Room, caved_in: bool) -> Result<(), CellError> {
+    ///     if caved_in {
+    ///         kept.forget(0);
+    ///         return Ok(());
+    ///     }
+    ///     kept.store(0, mine)
+    /// }
+    /// ```
+    ///
     /// # Errors
     ///
     /// If they do not fit beside those of other rooms. Nothing is then changed.

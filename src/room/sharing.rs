@@ -16,6 +16,13 @@ impl Room {
     /// [`World`](super::World), it uses this room's tiles and colours. Then only one of them needs
     /// to [`animate`](Self::animate).
     ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// fn peek(display: &mut Display, street: &Room, shop: &'static RoomData) -> Result<Room, Error> {
+    ///     Ok(street.load_beside(display, shop)?)
+    /// }
+    /// ```
+    ///
     /// # Errors
     ///
     /// As [`load`](Self::load).

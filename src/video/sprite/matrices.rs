@@ -16,7 +16,7 @@ const SLOTS: usize = 128;
 /// What [`share`] returns when all the matrices are taken.
 const NO_NUMBER: u32 = MATRICES as u32;
 
-/// A matrix for many sprites. Drawing with it takes no longer than drawing without a transform.
+/// A matrix for many sprites. Drawing with it takes little longer than drawing without a transform.
 ///
 /// It remembers which of the frame's 32 matrices it is, where
 /// [`transform`](super::Placed::transform) has to look that up for each sprite. It takes one of them
