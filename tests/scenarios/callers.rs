@@ -18,7 +18,6 @@ fn inlined(index: usize) -> usize {
 
 /// Keeps so many values across its call that it needs r7, the frame pointer of Thumb code.
 #[vblank::iwram]
-#[inline(never)]
 fn busy_arm(index: usize) -> usize {
     let [a, b, c, d, e, f, g] = [const { black_box::<usize> }; 7].map(|opaque| opaque(index));
     let found = black_box(inlined as fn(usize) -> usize)(index);
@@ -26,7 +25,6 @@ fn busy_arm(index: usize) -> usize {
 }
 
 #[vblank::iwram]
-#[inline(never)]
 fn plain_arm(index: usize) -> usize {
     black_box(thumb_between(index))
 }
@@ -71,7 +69,6 @@ fn spin() {
 }
 
 #[vblank::iwram]
-#[inline(never)]
 fn arm_that_is_interrupted() {
     spin();
     black_box(());
@@ -97,7 +94,6 @@ fn through_a_handler_during_a_wait() -> Result<(), Error> {
 
 /// Like `busy_arm`, it has other things than a frame pointer in r7.
 #[vblank::iwram]
-#[inline(never)]
 fn arm_spin() -> usize {
     let [a, b, c, d, e, f, g] = [const { black_box::<usize> }; 7].map(|opaque| opaque(1));
     let mut sum = 0;
