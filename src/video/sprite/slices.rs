@@ -46,6 +46,12 @@ pub(super) type Pivots = &'static [(&'static str, &'static [Option<Vec2<i32>>])]
 impl SpriteSheet {
     /// The same with named pixels. Each has its place in every picture from the first on, measured
     /// from the picture's corner.
+    ///
+    /// ```no_run
+    /// # use vblank::prelude::*;
+    /// static HERO: SpriteSheet = include_sprite!("tests/assets/art/hero.aseprite")
+    ///     .with_pivots(&[("hand", &[Some(vec2(12, 6)), None])]);
+    /// ```
     #[must_use]
     pub const fn with_pivots(
         mut self,
