@@ -56,8 +56,17 @@ __vblank_start:
     subs    r6, #1
     bne     6b
 
-    ldm     r4!, {r0, r1, r3}       @ the BIOS's vector, the dispatcher, and the way into `main`
+    ldm     r4!, {r0, r1}           @ the BIOS's vector, and the dispatcher
     str     r1, [r0]
+    ldr     r0, .Lstack_in_ewram
+    cmp     r0, #0
+    beq     7f
+    movs    r0, #3
+    lsls    r0, r0, #24
+    mov     sp, r0                  @ the whole stack is in EWRAM, below 0x03000000
+7:  movs    r0, r7
+    bl      __vblank_prepare
+    adr     r3, .Lenter_main
 .Lcall_r3:
     bx      r3
     .ltorg
@@ -85,17 +94,10 @@ __vblank_start:
     .word   0x06000000, 0x18000 / 4
     .word   0x07000000, 0x400 / 4
 @ EZ-Flash Omega's add-on changes every word 0x03007FFC in a ROM, so it may stand for nothing else.
-    .word   0x03007FFC, __vblank_irq, .Lenter_main
+    .word   0x03007FFC, __vblank_irq
 
     .arm
 .Lenter_main:
-    ldr     r0, __vblank_stack_plan
-    cmp     r0, #0
-    movne   sp, #0x03000000         @ the whole stack is in EWRAM
-    mov     r0, r7
-    ldr     r1, =__vblank_prepare
-    mov     lr, pc
-    bx      r1
     mov     r0, #1
     str     r0, [r5, #0x208]        @ IME
     msr     cpsr_c, #0x1F
@@ -106,8 +108,8 @@ __vblank_entry:                     @ the test runner puts a test's address here
     .word   __vblank_main
     .global __vblank_stack_plan
 __vblank_stack_plan:                @ `Plan` in stack.rs
+.Lstack_in_ewram:
     .word   __stack_in_ewram, 0
-    .ltorg
     .popsection
 
 @ Sums the words r0..r1 at the slowest and at the retail wait states, and keeps the retail ones only

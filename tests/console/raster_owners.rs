@@ -109,3 +109,19 @@ fn a_channel_that_is_lent_plays_no_sound(mut gba: Gba) {
     gba.display.lend_dma(&mut gba.dma2);
     drop(Mixer::start(gba.dma1, gba.dma2, gba.timer0));
 }
+
+#[vblank::test]
+fn the_backdrop_has_one_effect_at_a_time(mut gba: Gba) -> Result<(), Error> {
+    #[vblank::ewram(zeroed)]
+    static OTHER: Lines<Color> = Lines::new();
+    const TAKEN: Option<RasterError> = Some(RasterError::TargetTaken(0x0500_0000));
+    let display = &mut gba.display;
+    let first = PerLine::new(display, Target::BACKDROP, &COLORS)?;
+    assert_eq!(PerLine::new(display, Target::BACKDROP, &OTHER).err(), TAKEN);
+    drop(first);
+    drop(PerLine::new(display, Target::BACKDROP, &OTHER)?);
+    let mut split = Split::new(display, 50)?;
+    split.set(Target::BACKDROP, Color::RED)?;
+    assert_eq!(PerLine::new(display, Target::BACKDROP, &COLORS).err(), TAKEN);
+    Ok(())
+}

@@ -66,6 +66,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn one_colour_alone_always_fits() {
+        let mut budget = Budget::default();
+        budget.add(2, true, Carrier::Dma);
+        assert!(budget.check(0).is_ok());
+    }
+
+    #[test]
     fn the_engine_has_room_for_every_combination_that_fits() {
         let mut budget = Budget::default();
         budget.add(2, false, Carrier::Dma);

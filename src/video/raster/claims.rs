@@ -14,7 +14,7 @@ use super::target::PALETTE;
 use super::{RasterError, Target, Value};
 use crate::math::BgAffine;
 use crate::rt::{Main, MainOnly};
-use crate::video::{Layers, layers, palette};
+use crate::video::{Color, Layers, layers, palette};
 
 /// Refuses addresses that a split writes, and else gives the most writes that splits have on a line.
 type SplitClaims = fn(Main, Range<usize>) -> Result<u32, RasterError>;
@@ -28,6 +28,11 @@ struct Claims {
 
 static CLAIMS: MainOnly<Claims> =
     MainOnly::new(Claims { splits: Cell::new(None), changed: [const { Cell::new(false) }; _] });
+
+/// Whether anything but a table of backdrop colours has ever made a claim. The compiler can tell
+/// when a game never sets it, and then leaves out the checks of one effect against another.
+#[crate::ewram(zeroed)]
+static MAY_COMBINE: MainOnly<Cell<bool>> = MainOnly::new(Cell::new(false));
 
 /// Those who plan by the claims and the lent channels, and keep their plan while those stay the same.
 #[derive(Clone, Copy)]
@@ -122,8 +127,40 @@ pub(super) fn budget(main: Main) -> Budget {
     budget
 }
 
-/// Gives `table` the target at `address`, and puts it in the list.
-pub(super) fn claim(main: Main, table: &'static Table, address: usize) -> Result<(), RasterError> {
+/// Gives `table` its target, and puts it in the list.
+#[inline(always)]
+pub(super) fn claim<T: Value>(
+    main: Main,
+    table: &'static Table,
+    target: Target<T>,
+) -> Result<(), RasterError> {
+    let may_combine = MAY_COMBINE.get(main);
+    if target.address != PALETTE || size_of::<T>() != size_of::<Color>() {
+        may_combine.set(true);
+    }
+    if may_combine.get() {
+        claim_among_others(main, table, target.address)
+    } else {
+        claim_backdrop_alone(main, table)
+    }
+}
+
+/// Any table in the list has the backdrop too, and HBlank always has time for one colour.
+fn claim_backdrop_alone(main: Main, table: &'static Table) -> Result<(), RasterError> {
+    if tables(main).next().is_some() {
+        return Err(RasterError::TargetTaken(PALETTE as u32));
+    }
+    table.target.set(PALETTE);
+    table.link(main);
+    mark_changed(main);
+    Ok(())
+}
+
+fn claim_among_others(
+    main: Main,
+    table: &'static Table,
+    address: usize,
+) -> Result<(), RasterError> {
     let addresses = address..address + table.bytes();
     check_no_table_writes(main, &addresses)?;
     let split_writes = check_no_split_writes(main, addresses)?;
@@ -142,6 +179,7 @@ pub(super) fn release(main: Main, table: &Table) {
 
 /// Has per-line effects checked against the splits from now on.
 pub(super) fn include_splits(main: Main) {
+    MAY_COMBINE.get(main).set(true);
     CLAIMS.get(main).splits.set(Some(|main, addresses| {
         let plan = plan(main).borrow();
         plan.writes().iter().try_for_each(|write| check_apart(&addresses, write.addresses()))?;

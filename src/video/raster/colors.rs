@@ -5,6 +5,7 @@
 //! only when it is edited or its [`Look`] changes.
 
 use core::cell::{Cell, UnsafeCell};
+use core::ptr::NonNull;
 
 use super::LINES;
 use super::budget::MAX_EFFECTS;
@@ -53,6 +54,13 @@ impl Display {
 /// Has the commits keep colour tables under their looks, until there are none.
 pub(in crate::video) fn follow_looks() {
     commit::enable(Stage::GradeLines, prepare);
+}
+
+/// The game's own colours for `table`, if those in its pages are graded or faded.
+#[inline(always)]
+pub(super) fn original(main: Main, table: &Table) -> Option<NonNull<u32>> {
+    // The compiler can tell when a game never takes a slot, and then links no copy from one.
+    table.original.get().filter(|_| SLOTS_USED.get(main).get() != 0)
 }
 
 /// The look of a table that is in the list.
@@ -112,6 +120,6 @@ impl Slot {
         let is_kept = look != Look::PLAIN;
         self.look.set(look);
         self.table.set(is_kept.then_some(table));
-        table.original.set(core::ptr::NonNull::new(original).filter(|_| is_kept));
+        table.original.set(NonNull::new(original).filter(|_| is_kept));
     }
 }

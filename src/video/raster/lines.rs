@@ -6,7 +6,7 @@ use core::mem::MaybeUninit;
 
 use super::table::{Table, UNUSED};
 use super::target::PALETTE;
-use super::{LINES, RasterError, Target, Value, channels, claims, engine, sharing};
+use super::{LINES, RasterError, Target, Value, channels, claims, colors, engine, sharing};
 use crate::hw::block::copy_words;
 use crate::rt::{Main, MainOnly};
 use crate::video::commit::{self, Stage};
@@ -100,7 +100,7 @@ impl<T: Value> PerLine<T> {
         }
         claims::follow(main, target)?;
         table.layer.set(target.owner.layer());
-        claims::claim(main, table, target.address)?;
+        claims::claim(main, table, target)?;
         // The backdrop has only one effect, so a game that uses no other links no way to combine.
         if target.address != PALETTE {
             commit::enable(Stage::RasterLines, channels::install);
@@ -117,7 +117,7 @@ impl<T: Value> PerLine<T> {
     #[inline]
     pub fn edit(&mut self, change: impl FnOnce(&mut [T; LINES])) {
         let table = self.lines.table.get(self.main);
-        if !table.edited.get() && Self::original(table).is_none() {
+        if !table.edited.get() && self.original().is_none() {
             let words = size_of::<[T; LINES]>() / 4;
             // SAFETY: these are the two pages, which follow a word-aligned `Table`.
             unsafe { copy_words(table.back.get() as _, table.front.get() as _, words) };
@@ -130,7 +130,7 @@ impl<T: Value> PerLine<T> {
     #[inline(always)]
     pub fn redraw(&mut self, draw: impl FnOnce(&mut [T; LINES])) {
         let table = self.lines.table.get(self.main);
-        if let Some(original) = Self::original(table).filter(|_| !table.edited.get()) {
+        if let Some(original) = self.original().filter(|_| !table.edited.get()) {
             // SAFETY: it is a copy of a page, and the back one is off screen.
             unsafe { copy_words(table.back.get() as _, original.as_ptr(), LINES / 2) };
         }
@@ -145,8 +145,9 @@ impl<T: Value> PerLine<T> {
 
     /// The game's own values, if those in the pages are graded. Only colours are.
     #[inline(always)]
-    fn original(table: &Table) -> Option<core::ptr::NonNull<u32>> {
-        if size_of::<T>() == 2 { table.original.get() } else { None }
+    fn original(&self) -> Option<core::ptr::NonNull<u32>> {
+        let table = self.lines.table.get(self.main);
+        if size_of::<T>() == 2 { colors::original(self.main, table) } else { None }
     }
 
     #[inline(always)]

@@ -147,10 +147,22 @@ pub struct Size {
     pub text: &'static str,
 }
 
+/// The bytes that every ROM spends on the stack's guard (`__vblank_stack_mark`,
+/// `__vblank_stack_check` and `__vblank_prepare`), and on the gap for the cartridge's port.
+const GUARD_AND_GAP: u32 = 72 + 108 + 80 + 12;
+
 /// The sizes of ROMs.
 pub const SIZES: &[Size] = &[
-    Size { panic_screen: true, budget: 13_000, text: "ROM of the raster bars, before padding" },
-    Size { panic_screen: false, budget: 4_900, text: "The same without the panic screen" },
+    Size {
+        panic_screen: true,
+        budget: 12_288 + GUARD_AND_GAP,
+        text: "ROM of the raster bars, before padding",
+    },
+    Size {
+        panic_screen: false,
+        budget: 4_096 + GUARD_AND_GAP,
+        text: "The same without the panic screen",
+    },
 ];
 
 impl Size {
