@@ -41,6 +41,7 @@ impl Board {
         Style::new(&FONT).palette(self.0.palette()).paper(PAPER).markup().margin(4, 2)
     }
 
+    #[inline(never)]
     pub fn text(
         &self,
         display: &mut Display,
@@ -61,6 +62,7 @@ impl Board {
         Ok(panel)
     }
 
+    #[inline(never)]
     pub fn card(&self, display: &mut Display, cells: Rect<i32>) -> Result<Card, Error> {
         let frame = self.picture(display, cells, &FRAME)?;
         Ok(Card { text: self.text(display, frame.inside(), self.style())?, _frame: frame })

@@ -31,10 +31,10 @@ pub struct Stage<'a> {
     pub camera: Camera,
     /// What the camera follows instead of the hero.
     pub looks_at: Option<Vec2<i32>>,
-    pub cast: InEwram<Cast>,
+    pub cast: &'a mut Cast,
     pub sprites: &'a Sprites,
     light: Light,
-    room: Room,
+    room: &'a mut Room,
     bar: Text<Cells>,
     /// What the bar shows: the map, hearts, embers and acorns.
     shown: Option<(usize, u8, u8, u8)>,
@@ -46,51 +46,64 @@ pub struct Stage<'a> {
 /// Goes from room to room until the game is won or given up.
 #[inline(never)]
 pub fn play(console: &mut Console, progress: &mut Progress) -> Result<(), Error> {
-    let Console { gba, board, .. } = console;
-    let display = &mut gba.display;
-    let mut stage = Stage {
-        hero: Hero::at(progress.position),
-        camera: Camera::new(Vec2::ZERO),
-        looks_at: None,
-        cast: vblank::in_ewram!(Cast = Cast::new()),
-        sprites: &Sprites::load(display)?,
-        light: Light::Sky,
-        room: Room::load(display, progress.map().room)?,
-        bar: board.text(display, Rect::new(0, 0, 30, BAR_HEIGHT / 8), board.style())?,
-        shown: None,
-        rng: Rng::new(progress.frames),
-        darkness: 0,
-        progress,
-    };
+    let sprites = Sprites::load(&mut console.gba.display)?;
+    let mut cast = vblank::in_ewram!(Cast = Cast::new());
+    let mut room = None;
     loop {
+        let Console { gba, board, .. } = console;
+        let display = &mut gba.display;
+        let map = progress.map();
+        let mut stage = Stage {
+            hero: Hero::at(progress.position),
+            camera: Camera::new(map.room.size()),
+            looks_at: None,
+            cast: &mut cast,
+            sprites: &sprites,
+            light: Light::of(display, map, board.layer())?,
+            room: load_room(display, &mut room, map)?,
+            bar: board.text(display, Rect::new(0, 0, 30, BAR_HEIGHT / 8), board.style())?,
+            shown: None,
+            rng: Rng::new(progress.frames),
+            darkness: 32,
+            progress,
+        };
         stage.arrive(console)?;
         let exit = stage.play(console)?;
         console.end_scene();
         match exit {
-            Exit::Door(place) => stage.progress.move_to(place.map, place.position),
-            Exit::Fainted => stage.progress.wake_in_the_village(),
+            Exit::Door(place) => progress.move_to(place.map, place.position),
+            Exit::Fainted => progress.wake_in_the_village(),
             Exit::ToTitle => return Ok(()),
         }
-        InEwram::reset(&mut stage.cast);
-        // Every room is on one tileset, which stays in VRAM.
-        stage.room = stage.room.replace(&mut console.gba.display, stage.progress.map().room)?;
+        InEwram::reset(&mut cast);
     }
+}
+
+/// Every room is on one tileset, which stays in VRAM from one to the next.
+#[inline(never)]
+fn load_room<'a>(
+    display: &mut Display,
+    room: &'a mut Option<Room>,
+    map: &Map,
+) -> Result<&'a mut Room, Error> {
+    let next = match room.take() {
+        Some(last) => last.replace(display, map.room)?,
+        None => Room::load(display, map.room)?,
+    };
+    Ok(room.insert(next))
 }
 
 impl Stage<'_> {
     #[inline(never)]
     fn arrive(&mut self, console: &mut Console) -> Result<(), Error> {
-        let Console { gba, mixer, board, .. } = console;
+        let Console { gba, mixer, .. } = console;
         let map = self.progress.map();
-        self.hero.position = self.progress.position.into();
-        self.progress.cut_bushes.restore(map.room_index as u16, &mut self.room)?;
+        self.progress.cut_bushes.restore(map.room_index as u16, self.room)?;
         self.cast.load_art(&mut gba.display, map)?;
         self.bring_on(map);
         self.settle();
         self.camera.set_bounds(view_of(map));
         self.camera.center_on(self.focus());
-        self.light = Light::of(&mut gba.display, map, board.layer())?;
-        self.darkness = 32;
         let song = match self.light {
             Light::Sky => assets::VALLEY_SONG,
             Light::Hearth => assets::HEARTH_SONG,
@@ -191,7 +204,7 @@ impl Stage<'_> {
     }
 
     pub fn walk(&mut self, pad: Vec2<i32>) {
-        self.hero.update(pad, &self.cast.ground(&self.room));
+        self.hero.update(pad, &self.cast.ground(self.room));
     }
 
     pub fn bring_on(&mut self, map: &'static Map) {
@@ -212,13 +225,7 @@ impl Stage<'_> {
         let bush = self.room.touching(cut).find(|touch| touch.terrain.kind == "bush");
         if let Some(cell) = bush.map(|bush| bush.cell) {
             let number = self.progress.map().room_index as u16;
-            self.progress.cut_bushes.set_cell(
-                number,
-                &mut self.room,
-                THINGS_LAYER,
-                cell,
-                STUBBLE,
-            )?;
+            self.progress.cut_bushes.set_cell(number, self.room, THINGS_LAYER, cell, STUBBLE)?;
             let find = self.rng.chance(fixed!(0.4)).then_some(FindKind::Acorn);
             self.cast.burst(Burst::Leaves, self.room.data().cell_area(cell).center(), find);
             mixer.play(assets::CRUNCH.volume(fixed!(0.5)).speed(fixed!(1.5)));
@@ -239,7 +246,7 @@ impl Stage<'_> {
 
     fn move_foes(&mut self, mixer: &mut Mixer) {
         let home = self.progress.map().area;
-        self.cast.move_foes(self.hero.position, &self.room, home, &mut self.rng);
+        self.cast.move_foes(self.hero.position, self.room, home, &mut self.rng);
         let feet = self.hero.feet();
         let biter =
             self.cast.foes.iter().find(|foe| !foe.is_reeling() && foe.body().overlaps(feet));

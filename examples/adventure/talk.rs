@@ -24,6 +24,7 @@ pub struct Talk<'a, 'b> {
 
 impl<'a, 'b> Talk<'a, 'b> {
     /// Opens the box in the half of the screen where the hero is not.
+    #[inline(never)]
     pub fn open(
         stage: &'a mut Stage<'b>,
         console: &'a mut Console,

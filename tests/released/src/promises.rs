@@ -47,7 +47,23 @@ fn signature(item: &PublicItem) -> String {
         past_own_path |= matches!(token.text(), "impl" | "(" | "<" | ":" | "=");
         line += token.text();
     }
-    line
+    // Where an item is linked, and how its private fields lie, are no promises.
+    while let Some((_, rest)) = line.split_once("] ").filter(|_| is_private_attribute(&line)) {
+        line = rest.to_owned();
+    }
+    let is_opaque = |fields: &str| fields.chars().all(|it| "_, )".contains(it));
+    match line.split_once('(') {
+        Some((name, fields)) if name.contains("pub struct ") && is_opaque(fields) => {
+            name.to_owned()
+        }
+        _ => line,
+    }
+}
+
+fn is_private_attribute(line: &str) -> bool {
+    line.starts_with("#[link_section")
+        || line.starts_with("#[repr(C")
+        || line.starts_with("#[repr(align")
 }
 
 /// The members of an item that breaks programs by gaining one: an enum that they can match in

@@ -55,6 +55,7 @@ fn changes_that_stop_a_program_compiling_are_breaks() {
 fn additions_and_private_moves_are_not() {
     let changes = [
         ("inner", "moved"),
+        ("pub struct Handle(u8)", "#[repr(C)] pub struct Handle(u8, u8)"),
         ("pub fn size(&self", "pub const fn size(&self"),
         ("of: &Handle) -> u8 { of", "other: &Handle) -> u8 { other"),
         ("{ Full }", "{ Full, Late }"),
