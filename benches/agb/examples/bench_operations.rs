@@ -3,7 +3,7 @@
 #![no_std]
 #![no_main]
 
-#[path = "../../../operations/method.rs"]
+#[path = "../../operations/method.rs"]
 mod method;
 
 use agb::fixnum::Num;
