@@ -43,7 +43,8 @@ impl Error {
 /// `storage` must begin with an `E`.
 unsafe fn display<E: fmt::Display>(storage: &Storage, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     // SAFETY: the caller promises an `E`, and the read allows any alignment. The copy has no
-    // destructor to run twice, and is only lent to `fmt`.
+    // destructor to run twice, and is only lent to `fmt`. Stable Rust cannot refuse the one kind of
+    // error for which that is too much: one whose `fmt` moves a value out of a `Cell` in itself.
     unsafe { storage.as_ptr().cast::<E>().read_unaligned() }.fmt(f)
 }
 

@@ -73,7 +73,7 @@ pub const GAMES: &[Workload] = &[
 pub const FRAMES: &[Workload] = &[
     row("idle",    Mean,             600, "Commit an empty frame"),
     plain("bars",  Mean,           3_800, "Clear a table of 160 colours and copy in five bars"),
-    plain("sprites", Mean,        20_000, "Move and bounce 128 sprites of 16×16"),
+    plain("sprites", Mean,        18_500, "Move and bounce 128 sprites of 16×16"),
     row("affine",  Mean,           1_200, "Turn an affine background about the screen's centre"),
     row("stream",  Mean,           1_900, "Scroll a map of 128×128 characters diagonally by 2 pixels"),
     row("stream",  Worst,          4_000, "The same, in its worst frame"),
@@ -85,7 +85,7 @@ pub const FRAMES: &[Workload] = &[
 /// Single operations.
 #[rustfmt::skip]
 pub const OPERATIONS: &[Workload] = &[
-    plain("load",     Logged("load"),    26_000, "Load 64 tiles and a map of 32×32 characters"),
+    plain("load",     Logged("load"),    15_000, "Load a streamed room of 64 tiles and 32×32 characters"),
     row("operations", Logged("multiply"),    30, "Multiply in 20.8, ±128 by 0.25 to 64"),
     row("operations", Logged("divide"),     200, "Divide, likewise"),
     row("operations", Logged("sqrt"),       200, "Square root of 0 to 1,024"),
@@ -101,7 +101,7 @@ pub const TUNED: &[Workload] = &[
     row("bars",    Mean,            2_900, "The five bars, drawn by an `#[iwram]` function"),
     row("sprites", Mean,           11_000, "The 128 sprites, moved by an `#[iwram]` function"),
     row("hblank",  OverIdle(228),     110, "The HBlank interrupt, with an `#[iwram]` handler"),
-    row("load",    Logged("load"), 15_000, "The load, of a room that is `whole`"),
+    row("load",    Logged("load"), 15_000, "The load, of a `whole` room, which draws all of its map"),
 ];
 
 impl Workload {

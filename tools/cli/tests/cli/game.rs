@@ -117,8 +117,10 @@ fn in_a_workspace_it_builds_from_either_folder_and_takes_tests_on_the_host() {
     let (bin, root) = (Path::new(env!("CARGO_BIN_EXE_vblank")).parent().unwrap(), folder());
     let in_root = |line: &str| shell(bin, root.path(), line);
     let ours = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-    let host_profile = &ours[ours.find("[profile.host]").unwrap()..];
-    let manifest = format!("[workspace]\nresolver = '3'\n{host_profile}");
+    // Unoptimised as cargo's own, and otherwise ours, so that the macros are not built again.
+    let profiles =
+        ours[ours.find("[profile.dev]").unwrap()..].replacen("level = 3", "level = 0", 1);
+    let manifest = format!("[workspace]\nresolver = '3'\n{profiles}");
     fs::write(root.path().join("Cargo.toml"), manifest).unwrap();
     fs::copy(repository().join("Cargo.lock"), root.path().join("Cargo.lock")).unwrap();
     in_root(&format!("vblank new cave --git '{}'", snapshot())).passes();
