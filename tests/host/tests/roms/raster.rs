@@ -97,8 +97,10 @@ fn all_that_is_let_in_lands_inside_hblank() {
             }
         }));
     }
+    // HBlank lasts 224 cycles. The worst line has two interrupts, the timer's and HBlank's, and each
+    // takes up to 11 cycles more on a console.
     assert!(
-        (170..=199).contains(&latest),
+        (170..=224 - 2 * 11).contains(&latest),
         "it should leave a console its margin, and no more: {latest}"
     );
 }
