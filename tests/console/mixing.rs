@@ -102,7 +102,8 @@ fn a_step_of_one_is_the_same_from_each_byte_of_a_word() {
     }
 }
 
-#[vblank::test]
+/// The mixer takes stack for each voice, which the count of frames cannot see.
+#[vblank::test(stack = 32768)]
 fn every_channel_at_full_scale_saturates_and_does_not_wrap() {
     let (low, high) = (&NOISE[..64], &NOISE[64..128]);
     let hard = UNITY as i32;
