@@ -244,7 +244,10 @@ fn walk(kind: Kind) {
         let (shown, mut frames) = (model.picture(), 0);
         while frames == 0 || gba.read_static::<i32>("rooms::ORDERS") != 0 {
             // Each jump of every layer can take most of a frame, as their cells are in EWRAM here.
-            assert!(frames <= moves - usize::from(!kind.affine), "{orders:?} took too long");
+            // The dev profile's overflow checks can take one more.
+            let most =
+                moves - usize::from(!kind.affine) + usize::from(!vblank_host_tests::is_release());
+            assert!(frames <= most, "{orders:?} took too long");
             gba.step();
             gba.picture().assert_matches(&shown);
             frames += 1;
